@@ -1,5 +1,5 @@
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
+turnbuckle_find(CLI11 libcli11-dev)
+turnbuckle_find(nlohmann_json nlohmann-json3-dev 3.9)
 
 find_path(THREE_DIR three.min.js PATHS /usr/share/javascript/three DOC "three.js, release 111")
 if(THREE_DIR)

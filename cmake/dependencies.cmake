@@ -1,22 +1,47 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+function(turnbuckle_missing what debian)
+  message(FATAL_ERROR "Turnbuckle needs ${what}, which was not found. Install it (on Debian: "
+    "apt-get install ${debian}), or name its prefix in CMAKE_PREFIX_PATH. The solvers alone "
+    "need fewer libraries: -DTURNBUCKLE_MODULES=solvers.")
+endfunction()
+
+# turnbuckle_find(PACKAGE DEBIAN_NAME [ARGUMENT...])
+macro(turnbuckle_find package debian)
+  find_package(${package} ${ARGN} QUIET)
+  if(NOT ${package}_FOUND)
+    turnbuckle_missing(${package} ${debian})
+  endif()
+endmacro()
+
+# turnbuckle_headers(MODULE HEADER DEBIAN_NAME [ARGUMENT...]), for a library with no CMake package.
+function(turnbuckle_headers module header debian)
+  cmake_path(GET header PARENT_PATH library)
+  string(TOUPPER TURNBUCKLE_${library}_DIR folder)
+  find_path(${folder} ${header} ${ARGN})
+  if(NOT ${folder})
+    turnbuckle_missing(${library} ${debian})
+  endif()
+  target_include_directories(turnbuckle_${module} SYSTEM PRIVATE ${${folder}})
+endfunction()
+
+# Without its LGPL parts.
+function(turnbuckle_eigen module)
+  target_link_libraries(turnbuckle_${module} PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+  target_compile_definitions(turnbuckle_${module} PRIVATE EIGEN_MPL2_ONLY)
+endfunction()
+
+turnbuckle_find(Eigen3 libeigen3-dev 3.4 NO_MODULE)
+turnbuckle_find(fmt libfmt-dev)
+turnbuckle_find(OpenMP "libomp-dev, for Clang" COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
-# Debian's fast_float ships no CMake package.
-find_path(TURNBUCKLE_FAST_FLOAT_DIR fast_float/fast_float.h REQUIRED)
-
-# A threaded BLAS allocates, and its results depend on the thread count, so the serial build of
-# OpenBLAS is preferred. Any other LAPACK with 32-bit integers serves.
-find_library(TURNBUCKLE_SERIAL_BLAS openblas NO_DEFAULT_PATH
-  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial)
-add_library(turnbuckle_lapack INTERFACE)
-if(TURNBUCKLE_SERIAL_BLAS)
-  target_link_libraries(turnbuckle_lapack INTERFACE ${TURNBUCKLE_SERIAL_BLAS})
-else()
-  find_package(LAPACK REQUIRED)
-  target_link_libraries(turnbuckle_lapack INTERFACE LAPACK::LAPACK)
+# What a program in any language needs beside the static libraries.
+set(turnbuckle_runtimes ${OpenMP_CXX_LIBRARIES})
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set(turnbuckle_runtimes ${OpenMP_CXX_LIB_NAMES})
 endif()
+list(APPEND turnbuckle_runtimes ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(FILTER turnbuckle_runtimes EXCLUDE REGEX "^(c|gcc|gcc_s)$")
+list(REMOVE_DUPLICATES turnbuckle_runtimes)
 
 set(TURNBUCKLE_HAS_CUDA OFF)
 if(TURNBUCKLE_CUDA)
@@ -35,11 +60,3 @@ if(TURNBUCKLE_CUDA)
     set(TURNBUCKLE_HAS_CUDA ON)
   endif()
 endif()
-
-# Thrust on its sequential system: a system copy if there is one, or else the toolkit's.
-find_path(TURNBUCKLE_THRUST_DIR thrust/sort.h REQUIRED
-  PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
-add_library(turnbuckle_thrust INTERFACE)
-target_include_directories(turnbuckle_thrust SYSTEM INTERFACE ${TURNBUCKLE_THRUST_DIR})
-target_compile_definitions(turnbuckle_thrust INTERFACE
-  THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)

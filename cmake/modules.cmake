@@ -1,20 +1,67 @@
 # Warnings, and the path to the private headers, for any target of this project.
 function(turnbuckle_own target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  # A host's -ffast-math would remove the checks for NaN.
   target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno>
+    $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -fno-fast-math -fno-math-errno>
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${TURNBUCKLE_DEVELOP})
 endfunction()
 
-# turnbuckle_module(NAME SOURCE...) makes the library turnbuckle::NAME.
+# For code that goes into a library: it exports what is marked TURNBUCKLE_API.
+function(turnbuckle_own_library target)
+  turnbuckle_own(${target})
+  set_target_properties(${target} PROPERTIES
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  # A host that names no build type would otherwise get a library thirty times as slow.
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "-O")
+    target_compile_options(${target} PRIVATE -O3 -DNDEBUG)
+  endif()
+endfunction()
+
+# turnbuckle_module(NAME SOURCE...) makes the static library turnbuckle_NAME, the shared one
+# turnbuckle_NAME_shared from it, and turnbuckle::NAME for whichever BUILD_SHARED_LIBS chooses.
 function(turnbuckle_module name)
-  add_library(turnbuckle_${name} STATIC ${ARGN})
-  add_library(turnbuckle::${name} ALIAS turnbuckle_${name})
-  turnbuckle_own(turnbuckle_${name})
-  target_include_directories(turnbuckle_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_compile_features(turnbuckle_${name} PUBLIC cxx_std_20)
-  target_link_libraries(turnbuckle_${name} PRIVATE fmt::fmt)
+  set(static turnbuckle_${name})
+  set(shared ${static}_shared)
+  add_library(${static} STATIC ${ARGN})
+  turnbuckle_own_library(${static})
+  target_link_libraries(${static} PRIVATE fmt::fmt)
+
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+  add_library(${shared} SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
+  set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${static} VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN
+    LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  # It calls a lower module's public functions in that module's shared library, and has hidden
+  # copies of the private ones. So no private function that two modules call may keep state.
+  target_link_libraries(${shared} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${static}>)
+  target_link_options(${shared} PRIVATE LINKER:--as-needed LINKER:--gc-sections
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  foreach(lower IN LISTS turnbuckle_${name}_below)
+    set(scope PUBLIC)
+    if(name IN_LIST turnbuckle_c_modules AND NOT lower IN_LIST turnbuckle_c_modules)
+      set(scope PRIVATE)
+    endif()
+    target_link_libraries(${static} ${scope} turnbuckle_${lower})
+    target_link_libraries(${shared} ${scope} turnbuckle_${lower}_shared)
+    target_link_options(${shared} PRIVATE LINKER:--exclude-libs,libturnbuckle_${lower}.a)
+  endforeach()
+
+  foreach(target ${static} ${shared})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    if(NOT name IN_LIST turnbuckle_c_modules)
+      target_compile_features(${target} INTERFACE cxx_std_20)
+    endif()
+  endforeach()
+  if(BUILD_SHARED_LIBS)
+    add_library(turnbuckle::${name} ALIAS ${shared})
+  else()
+    add_library(turnbuckle::${name} ALIAS ${static})
+  endif()
 endfunction()
 
 # turnbuckle_kernels(NAME SOURCE...) compiles the sources into a module once for each instruction
@@ -28,7 +75,7 @@ function(turnbuckle_kernels name)
       continue()
     endif()
     add_library(${target} OBJECT ${ARGN})
-    turnbuckle_own(${target})
+    turnbuckle_own_library(${target})
     target_compile_definitions(${target} PRIVATE TURNBUCKLE_ISA=${isa})
     target_compile_options(${target} PRIVATE
       -O3 -ffp-contract=fast -fno-exceptions -fno-tree-vectorize -fno-tree-slp-vectorize

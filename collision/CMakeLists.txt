@@ -5,5 +5,4 @@ turnbuckle_module(collision
   narrow/convex.cpp narrow/cylinder_axis.cpp narrow/feature.cpp narrow/height_field.cpp
   narrow/manifold.cpp narrow/meeting.cpp narrow/mesh.cpp narrow/patch.cpp narrow/polytope_axis.cpp
   narrow/ray.cpp narrow/solid.cpp narrow/terrain.cpp)
-target_link_libraries(turnbuckle_collision PUBLIC turnbuckle_formats)
 include(broad.cmake)

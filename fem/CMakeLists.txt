@@ -1,8 +1,7 @@
 turnbuckle_module(fem
   body.cpp projection.cpp solid.cpp stress.cpp supports.cpp system.cpp full/space.cpp
   step/newton.cpp step/reduced_space.cpp step/stepper.cpp step/surroundings.cpp)
-target_link_libraries(turnbuckle_fem
-  PUBLIC turnbuckle_collision turnbuckle_solvers PRIVATE Eigen3::Eigen)
+turnbuckle_eigen(fem)
 
 include(reduced/sources.cmake)
 include(reduction/sources.cmake)

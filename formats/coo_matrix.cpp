@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <iterator>
 
 #include "formats/stamps.hpp"
@@ -11,12 +10,6 @@
 #include "turnbuckle/core/error.hpp"
 
 namespace turnbuckle {
-
-detail::Stamp& detail::Stamp::renew() noexcept {
-  static std::atomic<std::uint64_t> last = 0;
-  number_ = last.fetch_add(1, std::memory_order_relaxed) + 1;
-  return *this;
-}
 
 template <class T>
 CooMatrix<T>::CooMatrix(Index rows, Index columns, Part part)

@@ -12,6 +12,4 @@ turnbuckle_module(multibody
   links/link.cpp links/link_forces.cpp
   schemes/conserving.cpp schemes/contact_step.cpp schemes/implicit.cpp
   schemes/newmark.cpp schemes/runge_kutta.cpp)
-target_link_libraries(turnbuckle_multibody PUBLIC turnbuckle_solvers turnbuckle_collision PRIVATE Eigen3::Eigen)
-# Keeps Eigen's LGPL parts out of the library.
-target_compile_definitions(turnbuckle_multibody PRIVATE EIGEN_MPL2_ONLY)
+turnbuckle_eigen(multibody)

@@ -2,8 +2,7 @@ turnbuckle_module(pbd
   checks.cpp constraint_set.cpp device.cpp drafts.cpp engine.cpp fields.cpp
   substeps.cpp system.cpp workspace.cpp
   contact/contacts.cpp contact/neighbours.cpp contact/surfaces.cpp)
-target_link_libraries(turnbuckle_pbd PUBLIC turnbuckle_collision PRIVATE Eigen3::Eigen)
-target_compile_definitions(turnbuckle_pbd PRIVATE EIGEN_MPL2_ONLY)
+turnbuckle_eigen(pbd)
 turnbuckle_kernels(pbd kernels/wide.cpp)
 
 if(TURNBUCKLE_HAS_CUDA)

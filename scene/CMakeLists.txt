@@ -1,5 +1,5 @@
-find_package(nlohmann_json 3.9 REQUIRED)
-find_package(pugixml REQUIRED)
+turnbuckle_find(nlohmann_json nlohmann-json3-dev 3.9)
+turnbuckle_find(pugixml libpugixml-dev)
 
 turnbuckle_module(scene
   ball_run.cpp cell.cpp csv.cpp groups.cpp inputs.cpp json_parse.cpp json_value.cpp
@@ -15,6 +15,6 @@ turnbuckle_module(scene
   soft/fem_method.cpp soft/pbd_method.cpp soft/simulation.cpp soft/spring_method.cpp
   urdf/build.cpp urdf/filter.cpp urdf/parse.cpp urdf/shapes.cpp urdf/start.cpp
   urdf/tree.cpp)
-target_link_libraries(turnbuckle_scene
-  PUBLIC turnbuckle_fem turnbuckle_multibody turnbuckle_pbd turnbuckle_springs
-  PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json pugixml::pugixml)
+turnbuckle_eigen(scene)
+target_link_libraries(turnbuckle_scene PRIVATE
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml)

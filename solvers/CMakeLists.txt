@@ -17,12 +17,10 @@ turnbuckle_module(solvers
   supernodal/checks.cpp supernodal/plan.cpp supernodal/runner.cpp supernodal/schedule.cpp
   supernodal/supernodal.cpp supernodal/supernodes.cpp)
 turnbuckle_kernels(solvers kernels.cpp blocks/kernels.cpp supernodal/kernels.cpp)
-target_link_libraries(turnbuckle_solvers
-  PUBLIC turnbuckle_formats PRIVATE Eigen3::Eigen turnbuckle_lapack ${CMAKE_DL_LIBS})
+turnbuckle_eigen(solvers)
+include(dense/lapack.cmake)
 # Its error-free sums must be compiled as they are written.
 set_property(SOURCE accuracy.cpp PROPERTY COMPILE_OPTIONS -ffp-contract=off)
-# Keeps Eigen's LGPL parts out of the library.
-target_compile_definitions(turnbuckle_solvers PRIVATE EIGEN_MPL2_ONLY)
 
 if(TURNBUCKLE_HAS_CUDA)
   target_sources(turnbuckle_cuda PRIVATE cuda/csr.cu cuda/dense.cu cuda/device.cu)

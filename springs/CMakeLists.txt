@@ -1,6 +1,5 @@
 turnbuckle_module(springs
   engine.cpp fans.cpp layout.cpp network.cpp probing.cpp system.cpp workspace.cpp)
-target_link_libraries(turnbuckle_springs PUBLIC turnbuckle_collision)
 turnbuckle_kernels(springs wide.cpp)
 
 if(TURNBUCKLE_HAS_CUDA)

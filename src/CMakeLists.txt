@@ -1,8 +1,10 @@
 turnbuckle_module(core
   aligned_vector.cpp colouring.cpp cpu_executor.cpp cuda_loader.cpp device_memory.cpp encoding.cpp
   error.cpp files.cpp instruction_set.cpp status.cpp text.cpp version.cpp)
-target_link_libraries(turnbuckle_core PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-target_include_directories(turnbuckle_core SYSTEM PRIVATE ${TURNBUCKLE_FAST_FLOAT_DIR})
+turnbuckle_headers(core fast_float/fast_float.h libfast-float-dev)
+# The run-time libraries go by name, so that a host needs neither C++ nor OpenMP in its project.
+target_link_libraries(turnbuckle_core PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>
+  "$<INSTALL_INTERFACE:${turnbuckle_runtimes}>" ${CMAKE_DL_LIBS})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS
   TURNBUCKLE_VERSION="${PROJECT_VERSION}")
 
@@ -12,5 +14,7 @@ if(TURNBUCKLE_HAS_CUDA)
   add_library(turnbuckle_cuda MODULE cuda/memory.cu)
   turnbuckle_own(turnbuckle_cuda)
   target_link_libraries(turnbuckle_cuda PRIVATE turnbuckle_core)
-  target_link_options(turnbuckle_cuda PRIVATE LINKER:--no-undefined)
+  target_link_options(turnbuckle_cuda PRIVATE LINKER:--no-undefined LINKER:--exclude-libs,ALL)
+  set_target_properties(turnbuckle_cuda PROPERTIES CUDA_VISIBILITY_PRESET hidden
+    INSTALL_RPATH_USE_LINK_PATH ON)
 endif()

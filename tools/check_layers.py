@@ -21,6 +21,8 @@ LAYERS = {
     "fem": 3,
     "scene": 4,
     "apps": 5,
+    "bindings": 6,
+    "c": 6,
 }
 INCLUDE = re.compile(r'#include ([<"])(.+)[>"]')
 

@@ -1,4 +1,4 @@
-find_package(Spectra 1.0 REQUIRED)
+turnbuckle_find(Spectra libspectra-dev 1.0)
 
 target_sources(turnbuckle_fem PRIVATE
   reduction/algebra.cpp reduction/basis.cpp reduction/cubature.cpp reduction/derivatives.cpp
@@ -6,6 +6,5 @@ target_sources(turnbuckle_fem PRIVATE
   reduction/polynomial.cpp reduction/poses.cpp reduction/reduction.cpp reduction/rigid_motions.cpp
   reduction/side_file.cpp reduction/structure.cpp reduction/symmetric_eigen.cpp
   reduction/vega_files.cpp reduction/attachments.cpp)
-target_link_libraries(turnbuckle_fem PRIVATE Spectra::Spectra)
-target_compile_definitions(turnbuckle_fem PRIVATE EIGEN_MPL2_ONLY)
+target_link_libraries(turnbuckle_fem PRIVATE $<BUILD_INTERFACE:Spectra::Spectra>)
 turnbuckle_kernels(fem reduction/products.cpp)

@@ -41,12 +41,16 @@ namespace {
 /// A serial OpenBLAS may be built without locks, and then hands two threads the same buffer.
 std::unique_lock<std::mutex> take_turn() {
   static std::mutex mutex;
+#ifdef TURNBUCKLE_OWN_LAPACK
+  return std::unique_lock(mutex);
+#else
   static const bool needed = [] {
     const auto is_parallel =
         reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "openblas_get_parallel"));
     return is_parallel == nullptr || is_parallel() == 0;
   }();
   return needed ? std::unique_lock(mutex) : std::unique_lock<std::mutex>();
+#endif
 }
 
 /// Calls the routine for T. `info` goes between the arguments and the length of any string.

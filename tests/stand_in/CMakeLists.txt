@@ -5,7 +5,7 @@ function(add_stand_in name)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
   target_compile_definitions(${name} PRIVATE TURNBUCKLE_CHECK_SPANS)
   target_compile_options(${name} PRIVATE -O1 ${ARGN})
-  target_link_libraries(${name} PRIVATE turnbuckle_solvers turnbuckle_lapack)
+  target_link_libraries(${name} PRIVATE turnbuckle_solvers)
   add_dependencies(tests ${name})
 endfunction()
 

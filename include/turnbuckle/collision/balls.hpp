@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "turnbuckle/core/device.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
 #include "turnbuckle/core/index.hpp"
 #include "turnbuckle/core/instruction_set.hpp"
@@ -51,7 +52,7 @@ struct BallFill {
 };
 
 /// Replaces the balls with ones that are spread through the box without touching.
-void fill_box(BallSettings& settings, const BallFill& fill);
+TURNBUCKLE_API void fill_box(BallSettings& settings, const BallFill& fill);
 
 /// Seconds spent in each phase of all the steps so far.
 struct BallTimes {
@@ -62,7 +63,7 @@ struct BallTimes {
 };
 
 /// Elastic spheres. A step allocates nothing, and has the same bits on any number of threads.
-class Balls {
+class TURNBUCKLE_API Balls {
  public:
   explicit Balls(const BallSettings& settings);
   Balls(Balls&& other) noexcept;
@@ -86,7 +87,7 @@ class Balls {
   const BallTimes& times() const;
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

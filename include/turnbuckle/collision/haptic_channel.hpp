@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "turnbuckle/collision/tool.hpp"
+#include "turnbuckle/core/export.h"
 
 namespace turnbuckle {
 
@@ -21,7 +22,7 @@ struct HapticOptions {
 /// Joins a haptic device's thread to a simulation's by a virtual coupling. Neither side ever waits
 /// or allocates. The device feels a spring to where the tool last was, so the force stays smooth
 /// and within its limit whatever the simulation does.
-class HapticChannel {
+class TURNBUCKLE_API HapticChannel {
  public:
   /// The device and the tool both start at `start`.
   explicit HapticChannel(const ToolState& start, const HapticOptions& options = {});
@@ -38,7 +39,7 @@ class HapticChannel {
   ToolState follow(const ToolLoad& load, double step) noexcept;
 
  private:
-  struct Sides;
+  struct TURNBUCKLE_HIDDEN Sides;
   std::unique_ptr<Sides> sides_;
 };
 

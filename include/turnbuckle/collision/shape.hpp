@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
 #include "turnbuckle/core/index.hpp"
 #include "turnbuckle/formats/triangle_mesh.hpp"
@@ -72,7 +73,7 @@ struct Shape {
 };
 
 /// Throws Error for a shape that makes no sense. The error's place is the member, as "radius".
-void check_shape(const Shape& shape, bool is_fixed);
+TURNBUCKLE_API void check_shape(const Shape& shape, bool is_fixed);
 
 struct MassProperties {
   double mass = 0;
@@ -82,6 +83,6 @@ struct MassProperties {
 
 /// Of solid shapes, in their body's frame. Where they overlap, both count. Throws Error for a plane
 /// or a height field.
-MassProperties mass_properties(std::span<const Shape> shapes, double density);
+TURNBUCKLE_API MassProperties mass_properties(std::span<const Shape> shapes, double density);
 
 }  // namespace turnbuckle

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
 
 // Tools work on every kind of deformable body. Set the members of these by name. Later releases may
@@ -59,6 +60,6 @@ struct ToolLoad {
 };
 
 /// Throws Error for a tool that makes no sense. The error's place is the member, as "radius".
-void check_tool(const PlacedTool& tool);
+TURNBUCKLE_API void check_tool(const PlacedTool& tool);
 
 }  // namespace turnbuckle

@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "turnbuckle/collision/shape.hpp"
+#include "turnbuckle/core/export.h"
 
 namespace turnbuckle {
 
 /// Space as cubes that are free or occupied. Their faces lie at whole multiples of the spacing, and
 /// beyond the grid each outermost voxel goes on for ever.
-class VoxelGrid {
+class TURNBUCKLE_API VoxelGrid {
  public:
   static constexpr std::int64_t most_voxels = std::int64_t{1} << 28;
 

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "turnbuckle/collision/shape.hpp"
+#include "turnbuckle/core/export.h"
 
 // Later releases may add members at the end of these structs.
 namespace turnbuckle {
@@ -41,7 +42,7 @@ struct RayHit {
 
 /// Finds where shapes touch. After it is made, nothing here allocates, and no result depends on
 /// earlier calls or on the number of threads.
-class CollisionWorld {
+class TURNBUCKLE_API CollisionWorld {
  public:
   /// No shapes collide between the pairs of bodies that are `excluded`.
   explicit CollisionWorld(std::span<const Collider> colliders,
@@ -72,7 +73,7 @@ class CollisionWorld {
   std::span<const ContactPoint> contacts_between(Index first, Index second);
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

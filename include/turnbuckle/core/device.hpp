@@ -4,13 +4,15 @@
 #include <string_view>
 #include <type_traits>
 
+#include "turnbuckle/core/export.h"
+
 namespace turnbuckle {
 
 /// Where the numbers are worked on. `cuda` is the calling thread's current GPU; without one it is
 /// an Error, and never a silent change to the CPU.
 enum class Device { cpu, cuda };
 
-std::string_view to_string(Device device);
+TURNBUCKLE_API std::string_view to_string(Device device);
 
 /// An array that the caller has in GPU memory. Make one with on_gpu().
 template <class T>

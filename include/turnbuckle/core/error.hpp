@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "turnbuckle/core/export.h"
+
 namespace turnbuckle {
 
 enum class ErrorCode {
@@ -16,7 +18,7 @@ enum class ErrorCode {
 
 /// What the library throws for bad input. A numerical outcome is a Status instead.
 /// what() reads "place: problem. Remedy."
-class Error : public std::runtime_error {
+class TURNBUCKLE_API Error : public std::runtime_error {
  public:
   Error(ErrorCode code, std::string place, std::string problem, std::string remedy);
 

@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "turnbuckle/core/export.h"
+
 namespace turnbuckle {
 
 /// The outcome of a numerical operation. Later releases may add values.
@@ -19,6 +21,6 @@ enum class [[nodiscard]] Status {
 };
 // clang-format on
 
-std::string_view to_string(Status status);
+TURNBUCKLE_API std::string_view to_string(Status status);
 
 }  // namespace turnbuckle

@@ -2,9 +2,11 @@
 
 #include <string_view>
 
+#include "turnbuckle/core/export.h"
+
 namespace turnbuckle {
 
 /// The linked library's version, as "major.minor.patch".
-std::string_view version();
+TURNBUCKLE_API std::string_view version();
 
 }  // namespace turnbuckle

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "turnbuckle/core/device.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/instruction_set.hpp"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/fem/body.hpp"
@@ -29,7 +30,7 @@ struct VertexForce {
 ///
 /// An instance's bits depend neither on the others nor on the number of threads. Only the
 /// constructor allocates. A batch serves one thread at a time, in its queries too.
-class ReducedBatch {
+class TURNBUCKLE_API ReducedBatch {
  public:
   /// The body needs a model. Throws Error, with a place such as "damping".
   ReducedBatch(const FemBody& body, std::size_t count, const ReducedBatchOptions& options = {});
@@ -62,7 +63,7 @@ class ReducedBatch {
   void set_gravity(std::size_t instance, const Vector3& gravity);
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

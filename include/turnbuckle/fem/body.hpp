@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/coo_matrix.hpp"
 #include "turnbuckle/formats/mesh.hpp"
 
@@ -40,13 +41,13 @@ struct FemBody {
 };
 
 /// Throws Error for a body that makes no sense. The error's place is the member, as "damping".
-void check_body(const FemBody& body);
+TURNBUCKLE_API void check_body(const FemBody& body);
 
 /// The vertices that can move, rising: those that are in an element and not fixed.
-std::vector<Index> free_vertices(const FemBody& body);
+TURNBUCKLE_API std::vector<Index> free_vertices(const FemBody& body);
 
 // Lower triangles at rest, of the whole mesh. Row 3 k + c is component c of free vertex k.
-CooMatrix<double> stiffness_matrix(const FemBody& body);
-CooMatrix<double> mass_matrix(const FemBody& body);
+TURNBUCKLE_API CooMatrix<double> stiffness_matrix(const FemBody& body);
+TURNBUCKLE_API CooMatrix<double> mass_matrix(const FemBody& body);
 
 }  // namespace turnbuckle

@@ -3,15 +3,16 @@
 #include <filesystem>
 #include <string>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/fem/reduced_model.hpp"
 
 // A stored model is PREFIX.cub, PREFIX.U and PREFIX.URendering.float, as Vega has them, and our own
 // PREFIX.reduced. These throw Error with the file. Later releases may add members to the structs.
 namespace turnbuckle {
 
-CubicForces read_cubic_forces(const std::filesystem::path& path);
+TURNBUCKLE_API CubicForces read_cubic_forces(const std::filesystem::path& path);
 /// One of Vega's binary matrices, such as a basis, in either precision.
-DenseMatrix<double> read_vega_matrix(const std::filesystem::path& path);
+TURNBUCKLE_API DenseMatrix<double> read_vega_matrix(const std::filesystem::path& path);
 
 /// The files are in the mesh's own axes, so one model serves wherever a body is put.
 struct ModelPlacement {
@@ -21,10 +22,10 @@ struct ModelPlacement {
 };
 
 /// Throws if write_model() would replace a file that it did not write.
-void check_model_destination(const std::filesystem::path& prefix);
+TURNBUCKLE_API void check_model_destination(const std::filesystem::path& prefix);
 /// Stores `body.model`, which needs a polynomial. No file is replaced until all are written.
-void write_model(const std::filesystem::path& prefix, const FemBody& body,
-                 const ModelPlacement& placement = {});
+TURNBUCKLE_API void write_model(const std::filesystem::path& prefix, const FemBody& body,
+                                const ModelPlacement& placement = {});
 
 struct StoredModel {
   ReducedModel model{};  ///< With each kind of force that is stored.
@@ -33,8 +34,8 @@ struct StoredModel {
 
 /// Refuses a body that the model was not made for. Files without PREFIX.reduced cannot be checked
 /// beyond their sizes, and get a warning.
-StoredModel read_model(const std::filesystem::path& prefix, const FemBody& body,
-                       const Quaternion& orientation = {1, 0, 0, 0});
+TURNBUCKLE_API StoredModel read_model(const std::filesystem::path& prefix, const FemBody& body,
+                                      const Quaternion& orientation = {1, 0, 0, 0});
 
 struct ModelSummary {
   Index size = 0;
@@ -46,6 +47,6 @@ struct ModelSummary {
 };
 
 /// Of PREFIX.reduced, after checking that the other files belong with it.
-ModelSummary summarise_model(const std::filesystem::path& prefix);
+TURNBUCKLE_API ModelSummary summarise_model(const std::filesystem::path& prefix);
 
 }  // namespace turnbuckle

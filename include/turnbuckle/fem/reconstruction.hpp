@@ -5,6 +5,7 @@
 
 #include "turnbuckle/core/device.hpp"
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/instruction_set.hpp"
 #include "turnbuckle/formats/dense_matrix.hpp"
 #include "turnbuckle/formats/mesh.hpp"
@@ -25,7 +26,7 @@ struct ReconstructionOptions {
 /// point_count() points for each. It allocates only if it has more instances than any call before.
 /// Results have the same bits on any number of threads. It serves one thread at a time.
 template <class T>
-class Reconstruction {
+class TURNBUCKLE_API Reconstruction {
  public:
   using Point = std::array<T, 3>;
 
@@ -60,7 +61,7 @@ class Reconstruction {
   void displacements(GpuSpan<const double> z, GpuSpan<Point> points);
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

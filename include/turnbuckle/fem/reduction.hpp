@@ -3,6 +3,7 @@
 #include <functional>
 #include <string_view>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/fem/reduced_model.hpp"
 
@@ -39,8 +40,8 @@ struct [[nodiscard]] LinearModes {
 };
 
 /// The lowest modes at rest.
-LinearModes find_modes(const FemBody& body, const ModeOptions& options = {},
-                       const ReductionWork& work = {});
+TURNBUCKLE_API LinearModes find_modes(const FemBody& body, const ModeOptions& options = {},
+                                      const ReductionWork& work = {});
 
 struct BasisOptions {
   Index linear_modes = 10;  ///< Not counting rigid ones.
@@ -62,16 +63,16 @@ struct [[nodiscard]] ModalBasis {
 };
 
 /// The most columns that make_basis() can give. Throws Error for options that make no sense.
-Index basis_size(const BasisOptions& options);
-ModalBasis make_basis(const FemBody& body, const BasisOptions& options,
-                      const ReductionWork& work = {});
+TURNBUCKLE_API Index basis_size(const BasisOptions& options);
+TURNBUCKLE_API ModalBasis make_basis(const FemBody& body, const BasisOptions& options,
+                                     const ReductionWork& work = {});
 
 /// The exact reduced force in any basis.
-CubicForces cubic_forces(const FemBody& body, const DenseMatrix<double>& basis,
-                         const ReductionWork& work = {});
+TURNBUCKLE_API CubicForces cubic_forces(const FemBody& body, const DenseMatrix<double>& basis,
+                                        const ReductionWork& work = {});
 
 /// In Hz and rising, if the reduced mass is the identity. An unstable mode's is negative.
-std::vector<double> rest_frequencies(const CubicForces& forces);
+TURNBUCKLE_API std::vector<double> rest_frequencies(const CubicForces& forces);
 
 struct [[nodiscard]] FittedCubature {
   Status status = Status::ok;  ///< If the tolerance is missed, the cubature is the best found.
@@ -82,7 +83,7 @@ struct [[nodiscard]] FittedCubature {
 };
 
 /// Chooses few elements, such that `error` is within the tolerance. The model needs a polynomial.
-FittedCubature fit_cubature(const FemBody& body, const ReducedModel& model, double tolerance = 0.02,
-                            const ReductionWork& work = {});
+TURNBUCKLE_API FittedCubature fit_cubature(const FemBody& body, const ReducedModel& model,
+                                           double tolerance = 0.02, const ReductionWork& work = {});
 
 }  // namespace turnbuckle

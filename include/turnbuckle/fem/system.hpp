@@ -5,6 +5,7 @@
 
 #include "turnbuckle/collision/shape.hpp"
 #include "turnbuckle/collision/tool.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/fem/body.hpp"
 #include "turnbuckle/solvers/options.hpp"
@@ -36,7 +37,7 @@ struct FemEffort {
 /// One body of finite elements, full or reduced, with implicit steps. Results have the same bits on
 /// any number of threads, and a step allocates nothing. It is for one thread at a time, in its
 /// queries too.
-class FemSystem {
+class TURNBUCKLE_API FemSystem {
  public:
   /// Throws Error, with a place such as "damping" or "tools[0].radius".
   explicit FemSystem(FemBody body, const FemOptions& options = {},
@@ -95,7 +96,7 @@ class FemSystem {
   ToolLoad tool_load(Index tool) const;  ///< The mean over the last step.
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

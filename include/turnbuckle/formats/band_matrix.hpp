@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/dense_matrix.hpp"
 
 namespace turnbuckle {
@@ -15,13 +16,13 @@ struct Bandwidth {
 };
 
 /// The band that holds every triplet, whatever its value.
-Bandwidth bandwidth_of(const MatrixView<double>& matrix);
-Bandwidth bandwidth_of(const MatrixView<float>& matrix);
+TURNBUCKLE_API Bandwidth bandwidth_of(const MatrixView<double>& matrix);
+TURNBUCKLE_API Bandwidth bandwidth_of(const MatrixView<float>& matrix);
 
 /// Stored as LAPACK's gbsv takes it: by columns of 2 kl + ku + 1 values, the first kl being room
 /// for the fill of pivoting.
 template <class T>
-class BandMatrix {
+class TURNBUCKLE_API BandMatrix {
  public:
   /// All zeros.
   BandMatrix(Index rows, Index columns, Bandwidth bandwidth);

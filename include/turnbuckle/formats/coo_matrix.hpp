@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/matrix_view.hpp"
 
 namespace turnbuckle {
@@ -17,7 +18,7 @@ enum class Values { changing, constant };
 namespace detail {
 
 /// A number that no other object or earlier state has had. A copy gets a new one.
-class Stamp {
+class TURNBUCKLE_API Stamp {
  public:
   Stamp() noexcept { renew(); }
   Stamp(const Stamp& /*other*/) noexcept { renew(); }
@@ -34,7 +35,7 @@ class Stamp {
 /// Triplets (row, column, value) in any order, with repeats, in ranges that can be updated, scaled
 /// or switched off alone. Changing values is cheap for a solver; changing indices is noticed.
 template <class T>
-class CooMatrix {
+class TURNBUCKLE_API CooMatrix {
  public:
   CooMatrix(Index rows, Index columns, Part part = Part::whole);
   /// Copies the ranges of a matrix in any layout.

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/matrix_view.hpp"
 
 namespace turnbuckle {
@@ -15,7 +16,7 @@ class Pattern;
 /// Compressed rows: whole, 0-based, sorted and without repeats. Entries that cancel are kept.
 /// One that was moved from may only be assigned to.
 template <class T>
-class CsrMatrix {
+class TURNBUCKLE_API CsrMatrix {
  public:
   explicit CsrMatrix(const MatrixView<T>& matrix);
 

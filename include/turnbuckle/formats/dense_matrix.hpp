@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/coo_matrix.hpp"
 
 namespace turnbuckle {
@@ -13,7 +14,7 @@ inline constexpr std::size_t max_stored_values = std::size_t{1} << 30;
 
 /// Stored by columns, as LAPACK and Solver::solve take it.
 template <class T>
-class DenseMatrix {
+class TURNBUCKLE_API DenseMatrix {
  public:
   /// All zeros.
   DenseMatrix(Index rows, Index columns);

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <span>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/index.hpp"
 
 namespace turnbuckle {
@@ -53,7 +54,7 @@ struct RangeView {
 };
 
 template <class T>
-class CooMatrix;
+class TURNBUCKLE_API CooMatrix;
 
 namespace detail {
 struct StampReader;
@@ -62,7 +63,7 @@ struct StampReader;
 /// A sparse matrix as the scaled sum of its ranges; repeated entries add up. It borrows everything,
 /// and nothing that takes a view keeps it after the call. T is float or double.
 template <class T>
-class MatrixView {
+class TURNBUCKLE_API MatrixView {
  public:
   MatrixView(Index rows, Index columns, const RangeView<T>& range, Part part = Part::whole);
   MatrixView(Index rows, Index columns, std::span<const RangeView<T>> ranges,

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/triangle_mesh.hpp"
 
 // Set the members of these structs by name. Later releases may add members at the end.
@@ -33,20 +34,21 @@ struct Mesh {
   std::vector<Index> material_of{};
 
   /// 3, 2, 1, or 0 if it has no elements.
-  int dimension() const;
-  std::size_t element_count() const;
+  TURNBUCKLE_API int dimension() const;
+  TURNBUCKLE_API std::size_t element_count() const;
 };
 
 /// Reads Vega, TetGen, Gmsh, legacy VTK, OBJ or STL. It keeps the elements of the highest
 /// dimension, and the file's order of vertices. Throws Error with the file and the line.
-Mesh read_mesh(const std::filesystem::path& path);
+TURNBUCKLE_API Mesh read_mesh(const std::filesystem::path& path);
 
 /// Reads a .bou file. The result counts from 0, rises, and has no repeats.
-std::vector<Index> read_fixed_vertices(const std::filesystem::path& path, Index vertex_count);
+TURNBUCKLE_API std::vector<Index> read_fixed_vertices(const std::filesystem::path& path,
+                                                      Index vertex_count);
 
 /// Throws Error, with a place such as "tets[3]", for an index out of range, a vertex that is not
 /// finite, or elements of two dimensions.
-void check_mesh(const Mesh& mesh);
+TURNBUCKLE_API void check_mesh(const Mesh& mesh);
 
 struct MeshSurvey {
   double measure = 0;  ///< The volume, area or length.
@@ -55,27 +57,30 @@ struct MeshSurvey {
   std::vector<Index> degenerate{};
 };
 
-MeshSurvey survey(const Mesh& mesh);
+TURNBUCKLE_API MeshSurvey survey(const Mesh& mesh);
 
 // These four are centred on the origin, and count vertices, with x running fastest.
-Mesh make_rope(Index count, double length);                                ///< Along x.
-Mesh make_cloth(std::array<Index, 2> counts, std::array<double, 2> size);  ///< In z = 0.
-Mesh make_block(std::array<Index, 3> counts, const Vector3& size);   ///< Of five tets in a cell.
-Mesh make_pebble(std::array<Index, 3> counts, const Vector3& size);  ///< A block, well rounded.
+TURNBUCKLE_API Mesh make_rope(Index count, double length);  ///< Along x.
+TURNBUCKLE_API Mesh make_cloth(std::array<Index, 2> counts,
+                               std::array<double, 2> size);  ///< In z = 0.
+TURNBUCKLE_API Mesh make_block(std::array<Index, 3> counts,
+                               const Vector3& size);  ///< Of five tets in a cell.
+TURNBUCKLE_API Mesh make_pebble(std::array<Index, 3> counts,
+                                const Vector3& size);  ///< A block, well rounded.
 
 /// The tets of a lattice that lie within a closed surface.
-Mesh fill_with_tets(const TriangleMesh& surface, double spacing);
+TURNBUCKLE_API Mesh fill_with_tets(const TriangleMesh& surface, double spacing);
 
 /// The same mesh with each hexahedron cut into tets, whose faces match their neighbours'.
-Mesh split_hexahedra(const Mesh& mesh);
+TURNBUCKLE_API Mesh split_hexahedra(const Mesh& mesh);
 
 /// A solid's outer faces, wound anticlockwise from outside, or a sheet's triangles. It has all the
 /// mesh's vertices.
-TriangleMesh outer_surface(const Mesh& mesh);
+TURNBUCKLE_API TriangleMesh outer_surface(const Mesh& mesh);
 
 /// Ties points, such as those of a fine surface, to the elements of a coarse solid. A point outside
 /// follows the nearest element.
-class Embedding {
+class TURNBUCKLE_API Embedding {
  public:
   Embedding(const Mesh& solid, std::span<const Vector3> points);
 

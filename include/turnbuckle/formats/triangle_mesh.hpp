@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
 #include "turnbuckle/core/index.hpp"
 
@@ -16,6 +17,6 @@ struct TriangleMesh {
 
 /// Reads OBJ, or STL as text or binary. Polygons are cut into triangles, and STL's repeated
 /// vertices are merged. Throws Error with the file and the line.
-TriangleMesh read_triangle_mesh(const std::filesystem::path& path);
+TURNBUCKLE_API TriangleMesh read_triangle_mesh(const std::filesystem::path& path);
 
 }  // namespace turnbuckle

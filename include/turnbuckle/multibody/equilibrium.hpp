@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/formats/dense_matrix.hpp"
 #include "turnbuckle/multibody/model.hpp"
@@ -21,8 +22,8 @@ struct [[nodiscard]] EquilibriumResult {
 /// Moves a started state downhill to rest, with signals as at its time, spool valves shut, and
 /// whatever is driven by velocity held still. A state that is balanced already stays, stable or
 /// not. If this fails, the state is as it was.
-EquilibriumResult find_equilibrium(const Model& model, State& state,
-                                   const SolverOptions& solver = {});
+TURNBUCKLE_API EquilibriumResult find_equilibrium(const Model& model, State& state,
+                                                  const SolverOptions& solver = {});
 
 /// The most degrees of freedom that linearise() takes.
 inline constexpr Index max_linearised_freedoms = 2000;
@@ -44,6 +45,6 @@ struct Linearisation {
 
 /// For a state that find_equilibrium() gave. Friction and velocity motors count as stuck, and each
 /// takes a freedom away.
-Linearisation linearise(const Model& model, const State& state);
+TURNBUCKLE_API Linearisation linearise(const Model& model, const State& state);
 
 }  // namespace turnbuckle

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/multibody/model.hpp"
 #include "turnbuckle/solvers/solver.hpp"
 
@@ -79,7 +80,7 @@ struct [[nodiscard]] StepResult {
 /// The augmented Lagrangian method. Redundant joints and singular positions need no care. An
 /// integrator holds workspace only, so it can step many states of its model, on one thread at a
 /// time.
-class Integrator {
+class TURNBUCKLE_API Integrator {
  public:
   explicit Integrator(const Model& model, const IntegratorOptions& options = {});
   Integrator(Integrator&& other) noexcept;
@@ -103,7 +104,7 @@ class Integrator {
 
 /// Steps many states of one model together, with each linear solve going through a BatchSolver. The
 /// scheme is trapezoidal or generalized-alpha, and the step is fixed.
-class BatchIntegrator {
+class TURNBUCKLE_API BatchIntegrator {
  public:
   /// For at most `count` states at a time. The options' `solver.threads` share all the work.
   BatchIntegrator(const Model& model, std::size_t count, const IntegratorOptions& options = {});
@@ -116,7 +117,7 @@ class BatchIntegrator {
   std::size_t step(std::span<State> states, std::span<StepResult> results);
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

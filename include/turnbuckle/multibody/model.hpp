@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/multibody/mechanism.hpp"
 
 namespace turnbuckle {
@@ -93,7 +94,7 @@ struct Mobility {
 
 /// A mechanism compiled into equations. It is immutable, cheap to copy, and safe to share between
 /// threads. Its queries of a state do not allocate. reactions.hpp has those that need a solve.
-class Model {
+class TURNBUCKLE_API Model {
  public:
   /// Throws Error, with a place such as "joints[2].axis", for a mechanism that makes no sense, or
   /// whose joints contradict each other.
@@ -145,6 +146,6 @@ class Model {
 };
 
 /// How many coordinates a joint of this type has.
-int coordinate_count(JointType type);
+TURNBUCKLE_API int coordinate_count(JointType type);
 
 }  // namespace turnbuckle

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/multibody/model.hpp"
 
@@ -25,7 +26,7 @@ struct Effort {
 /// The accelerations and the constraint forces of a state. They are solved for afresh from its
 /// positions and velocities, so they are as accurate as those. Nothing here allocates after the
 /// constructor. It serves one thread at a time.
-class Reactions {
+class TURNBUCKLE_API Reactions {
  public:
   explicit Reactions(const Model& model);
   Reactions(Reactions&& other) noexcept;
@@ -42,7 +43,7 @@ class Reactions {
   Effort constraint(Index constraint) const;
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

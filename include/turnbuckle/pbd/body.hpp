@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/mesh.hpp"
 
 // Set the members of these by name. Later releases may add members at the end.
@@ -41,6 +42,6 @@ struct PbdBody {
 };
 
 /// Throws Error for a body that makes no sense. The error's place is the member, as "thickness".
-void check_body(const PbdBody& body);
+TURNBUCKLE_API void check_body(const PbdBody& body);
 
 }  // namespace turnbuckle

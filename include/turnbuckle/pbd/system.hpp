@@ -9,6 +9,7 @@
 #include "turnbuckle/collision/tool.hpp"
 #include "turnbuckle/core/device.hpp"
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/instruction_set.hpp"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/pbd/body.hpp"
@@ -67,7 +68,7 @@ struct RigidMotion {
 /// numbers, and cuts and tears add new ones after them. Results have the same bits on any number of
 /// threads. A step allocates only to tear, or to make more room for contacts. It is for one thread
 /// at a time, in its queries too.
-class PbdSystem {
+class TURNBUCKLE_API PbdSystem {
  public:
   /// Throws Error, with a place such as "bodies[2].thickness" or "substeps".
   explicit PbdSystem(std::vector<PbdBody> bodies, const PbdOptions& options = {},
@@ -131,7 +132,7 @@ class PbdSystem {
   bool cut(const Blade& from, const Blade& to);
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/multibody/integrator.hpp"
 #include "turnbuckle/scene/simulation.hpp"
 
@@ -68,19 +69,20 @@ struct [[nodiscard]] RunSummary {
 /// `output_every` and at the end, interpolated where those lie between fixed steps. A run that
 /// fails, is stopped or is killed keeps its rows and frames so far. Throws Error sooner than
 /// replace a file that it did not write.
-RunSummary run_scene(const Scene& scene, const RunOptions& options = {});
+TURNBUCKLE_API RunSummary run_scene(const Scene& scene, const RunOptions& options = {});
 
 inline constexpr double usual_vtk_bytes = 250e6;
 
 /// Turns the recording in a run's folder into series.pvd and vtk/*.vtu there. It keeps the first
 /// frame, the last, and as many between as fit the size. Returns how many it wrote.
-std::size_t write_vtk(const std::filesystem::path& directory, double most_bytes = usual_vtk_bytes);
+TURNBUCKLE_API std::size_t write_vtk(const std::filesystem::path& directory,
+                                     double most_bytes = usual_vtk_bytes);
 
 /// Writes probes.csv with one row, and a recording with one frame, for a state of the scene's
 /// model.
-void write_probes(const std::filesystem::path& directory, const Scene& scene, const Model& model,
-                  const State& state);
-void write_probes(const std::filesystem::path& directory, const Scene& scene,
-                  const Simulation& simulation);
+TURNBUCKLE_API void write_probes(const std::filesystem::path& directory, const Scene& scene,
+                                 const Model& model, const State& state);
+TURNBUCKLE_API void write_probes(const std::filesystem::path& directory, const Scene& scene,
+                                 const Simulation& simulation);
 
 }  // namespace turnbuckle

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "turnbuckle/collision/balls.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/multibody/integrator.hpp"
 #include "turnbuckle/multibody/mechanism.hpp"
 #include "turnbuckle/scene/deformable.hpp"
@@ -74,10 +75,10 @@ struct Scene {
 
 /// Reads and checks a scene file. The parts of its robots come after its own. Throws Error with the
 /// file, the line and the key.
-Scene read_scene(const std::filesystem::path& path);
+TURNBUCKLE_API Scene read_scene(const std::filesystem::path& path);
 
 /// Makes each input that has a column in a CSV file follow that column. Throws Error with the file
 /// and the line, and then changes nothing.
-void play_inputs(const std::filesystem::path& path, Mechanism& mechanism);
+TURNBUCKLE_API void play_inputs(const std::filesystem::path& path, Mechanism& mechanism);
 
 }  // namespace turnbuckle

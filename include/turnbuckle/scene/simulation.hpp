@@ -1,11 +1,12 @@
 #pragma once
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/scene/scene.hpp"
 
 namespace turnbuckle {
 
 /// Steps a scene's deformables, its tools and its mechanism together.
-class Simulation {
+class TURNBUCKLE_API Simulation {
  public:
   /// Of a scene with deformables. The scene's step and scheme, by default `conserving`, replace the
   /// options'. Throws Error, with a place such as "deformables[0].thickness".
@@ -51,7 +52,7 @@ class Simulation {
   Momentum momentum() const;
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 

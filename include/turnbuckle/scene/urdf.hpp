@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/multibody/mechanism.hpp"
 
 // Later releases may add members at the end of these structs.
@@ -53,6 +54,6 @@ struct Robot {
 
 /// Reads and checks a URDF file. A collision mesh becomes its convex hull, and one that cannot be
 /// read a warning. Throws Error with the file, the line and the link or joint.
-Robot read_urdf(const std::filesystem::path& path, const UrdfOptions& options = {});
+TURNBUCKLE_API Robot read_urdf(const std::filesystem::path& path, const UrdfOptions& options = {});
 
 }  // namespace turnbuckle

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/coo_matrix.hpp"
 #include "turnbuckle/solvers/results.hpp"
 
@@ -38,7 +39,7 @@ struct [[nodiscard]] BatchResult {
 /// Results do not depend on the layout or on the number of threads. On the CPU a call allocates
 /// only if it repairs a system. A batch solver serves one thread at a time. T is float or double.
 template <class T>
-class BatchSolver {
+class TURNBUCKLE_API BatchSolver {
  public:
   /// The systems in a group of BatchLayout::interleaved, on every machine.
   static constexpr std::size_t lanes = 64 / sizeof(T);
@@ -79,7 +80,7 @@ class BatchSolver {
   FactorResult repivot(std::span<const T> values);
 
  private:
-  class Session;
+  class TURNBUCKLE_HIDDEN Session;
   std::unique_ptr<Session> session_;
   std::vector<std::uint32_t> ranks_;  // Of the triplets in the interleaved layout.
 };

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "turnbuckle/core/device.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/instruction_set.hpp"
 
 namespace turnbuckle {
@@ -11,7 +12,7 @@ namespace turnbuckle {
 /// Later releases may add values.
 enum class Backend { automatic, dense, banded, sparse, iterative };
 
-std::string_view to_string(Backend backend);
+TURNBUCKLE_API std::string_view to_string(Backend backend);
 
 /// What the caller knows of the values. It is checked: a matrix that is not of its kind gets a
 /// status, never a wrong answer. Symmetry is checked on every factorisation unless the matrix is

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/formats/band_matrix.hpp"
 #include "turnbuckle/solvers/options.hpp"
@@ -37,7 +38,7 @@ struct [[nodiscard]] FactorResult {
 
   explicit operator bool() const { return status == Status::ok; }
   /// The status in words, with its place counted from `base`, and a remedy.
-  std::string message(int base = 0) const;
+  TURNBUCKLE_API std::string message(int base = 0) const;
 };
 
 /// What the last solve took, at most over its right-hand sides. All zero for a plain direct solve.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/coo_matrix.hpp"
 #include "turnbuckle/solvers/results.hpp"
 
@@ -17,7 +18,7 @@ namespace turnbuckle {
 /// serves one thread at a time; a copy shares the plan, has its own numbers, and may go to another
 /// thread. T is float or double.
 template <class T>
-class Solver {
+class TURNBUCKLE_API Solver {
  public:
   explicit Solver(const SolverOptions& options = {});
   Solver(const Solver& other);
@@ -66,7 +67,7 @@ class Solver {
   ConditionEstimate estimate_condition(const MatrixView<T>& matrix);
 
  private:
-  class Session;
+  class TURNBUCKLE_HIDDEN Session;
   Session& session(const char* caller) const;
   bool analyse_if_new(const MatrixView<T>& matrix);
   FactorResult factor(const MatrixView<T>& matrix, bool may_pivot);

@@ -9,6 +9,7 @@
 #include "turnbuckle/collision/voxel_grid.hpp"
 #include "turnbuckle/core/device.hpp"
 #include "turnbuckle/core/error.hpp"
+#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/instruction_set.hpp"
 #include "turnbuckle/core/status.hpp"
 #include "turnbuckle/formats/mesh.hpp"
@@ -35,7 +36,7 @@ struct SpringBody {
 };
 
 /// Throws Error for a body that makes no sense. The error's place is the member, as "damping".
-void check_body(const SpringBody& body);
+TURNBUCKLE_API void check_body(const SpringBody& body);
 
 struct SpringOptions {
   Vector3 gravity{};
@@ -56,7 +57,7 @@ struct SpringSurroundings {
 /// One body of masses and springs, stepped by Verlet's rule. Vertices keep their numbers, and cuts
 /// add new ones after them. Results have the same bits on any number of threads, and a step
 /// allocates only to cut. It is for one thread at a time, in its queries too.
-class SpringSystem {
+class TURNBUCKLE_API SpringSystem {
  public:
   /// Throws Error, with a place such as "damping" or "tools[0].radius".
   explicit SpringSystem(SpringBody body, const SpringOptions& options = {},
@@ -112,7 +113,7 @@ class SpringSystem {
   ToolLoad tool_load(Index tool) const;
 
  private:
-  class Workspace;
+  class TURNBUCKLE_HIDDEN Workspace;
   std::unique_ptr<Workspace> workspace_;
 };
 
