@@ -101,7 +101,7 @@ RunSummary run_balls(const Scene& scene, const RunOptions& options) {
   }
   Balls balls = make_balls(scene);
   std::optional<Results> results;
-  if (!options.directory.empty() && scene.balls) {
+  if (Results::are_wanted(options) && scene.balls) {
     const BallSettings& settings = *scene.balls;
     results.emplace(options, scene.time, columns_of(scene, settings.masses, balls),
                     [&](const Heading& heading) { return subject_of(heading, settings, balls); });

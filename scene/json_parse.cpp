@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <iterator>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "scene/json.hpp"
+#include "src/encoding.hpp"
 #include "src/files.hpp"
+#include "src/text.hpp"
 
 namespace turnbuckle::detail {
 namespace {
@@ -119,8 +122,9 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   [[noreturn]] void fail(ErrorCode code, std::string problem, std::string remedy) const {
-    throw Error(code, fmt::format("{}:{}", file_, position_.token_line), std::move(problem),
-                std::move(remedy));
+    throw Error(code,
+                fmt::format("{}{}", file_.empty() ? "line " : file_ + ":", position_.token_line),
+                std::move(problem), std::move(remedy));
   }
 
   std::string file_;
@@ -130,10 +134,37 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
   std::size_t count_ = 0;
 };
 
+/// Other parsers would keep one of them and say nothing.
+void refuse_repeated_keys(const JsonNode& node, const std::string& file) {
+  std::set<std::string_view> keys;
+  for (const JsonNode& child : node.children) {
+    if (node.kind == JsonNode::Kind::object && !keys.insert(child.key).second) {
+      JsonValue(file, child)
+          .fail(fmt::format("the key {} is given twice", in_quotes(child.key)), "Remove one");
+    }
+    refuse_repeated_keys(child, file);
+  }
+}
+
 }  // namespace
 
 JsonNode parse_json_file(const std::filesystem::path& path) {
   return TreeBuilder(path.string()).parse(read_text_file(path, largest_file));
+}
+
+JsonNode parse_json(std::string_view text, const std::string& name) {
+  if (text.size() > largest_file) {
+    throw Error(ErrorCode::limit_exceeded, name.empty() ? "scene" : name,
+                fmt::format("the text is larger than the limit of {} MiB", largest_file >> 20),
+                "Put its meshes in files of their own");
+  }
+  return TreeBuilder(name).parse(to_utf8(std::string(text)));
+}
+
+std::string scene_as_json(const std::filesystem::path& path) {
+  const std::string text = read_text_file(path, largest_file);
+  refuse_repeated_keys(TreeBuilder(path.string()).parse(text), path.string());
+  return nlohmann::ordered_json::parse(text, nullptr, true, true).dump();
 }
 
 }  // namespace turnbuckle::detail

@@ -12,6 +12,8 @@ namespace turnbuckle::detail {
 using Kind = JsonNode::Kind;
 
 void JsonValue::fail(std::string problem, std::string remedy, ErrorCode code) const {
+  if (file_->empty())
+    throw Error(code, path_.empty() ? "scene" : path_, std::move(problem), std::move(remedy));
   throw Error(code, fmt::format("{}:{}{}{}", *file_, node_->line, path_.empty() ? "" : ": ", path_),
               std::move(problem), std::move(remedy));
 }

@@ -51,11 +51,13 @@ void copy_rows(const std::filesystem::path& path, const std::string& heading, do
 }  // namespace
 
 ProbeLog::ProbeLog(const std::filesystem::path& directory, Columns columns, double keep_until)
-    : columns_(std::move(columns)), file_(file_in(directory)) {
+    : columns_(std::move(columns)) {
+  if (directory.empty()) return;
+  OutputFile& file = file_.emplace(file_in(directory));
   std::string heading = "time";
   for (const std::string& name : columns_.names) heading += ',' + csv_text(name);
-  file_.write(heading += '\n');
-  if (keep_until > 0) copy_rows(file_in(directory), heading, keep_until, file_);
+  file.write(heading += '\n');
+  if (keep_until > 0) copy_rows(file_in(directory), heading, keep_until, file);
 }
 
 void ProbeLog::sample() {
@@ -71,13 +73,14 @@ void ProbeLog::write_row(double time, double step, double fraction) {
 }
 
 void ProbeLog::write(double time, const std::vector<Cell>& row) {
+  if (on_row) on_row(time, row);
+  if (!file_) return;
   const auto out = std::back_inserter(pending_);
   fmt::format_to(out, "{:.15g}", time);
   // Adding zero turns -0 into 0.
   for (const Cell& cell : row) fmt::format_to(out, ",{}", cell.value + 0.0);
   pending_ += '\n';
   if (pending_.size() > 1 << 18) flush();
-  if (on_row) on_row(time, row);
 }
 
 }  // namespace turnbuckle::detail

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,14 +18,16 @@ struct Columns {
   std::function<void(std::vector<Cell>& row)> sample;
 };
 
-/// Writes probes.csv as a run goes on.
+/// Makes the rows as a run goes on, and writes them to probes.csv if there is a directory.
 class ProbeLog {
  public:
   /// A file there with the same columns keeps its rows from before the time `keep_until`.
   ProbeLog(const std::filesystem::path& directory, Columns columns, double keep_until = 0);
   ProbeLog(const ProbeLog&) = delete;
   ProbeLog& operator=(const ProbeLog&) = delete;
-  ~ProbeLog() { file_.try_append(pending_, true); }
+  ~ProbeLog() {
+    if (file_) file_->try_append(pending_, true);
+  }
 
   /// Reads the probes, which may take as long as many steps.
   void sample();
@@ -33,10 +36,12 @@ class ProbeLog {
   /// At `fraction` of the step between the last two samples.
   void write_row(double time, double step, double fraction);
   /// An older file stays until the first call.
-  void flush() { file_.append(pending_, true); }
+  void flush() {
+    if (file_) file_->append(pending_, true);
+  }
   void commit() {
     flush();
-    file_.commit();
+    if (file_) file_->commit();
   }
 
   std::function<void(double time, const std::vector<Cell>& row)> on_row;
@@ -45,7 +50,7 @@ class ProbeLog {
   void write(double time, const std::vector<Cell>& row);
 
   Columns columns_;
-  OutputFile file_;
+  std::optional<OutputFile> file_;
   std::vector<Cell> before_;
   std::vector<Cell> after_;
   std::vector<Cell> between_;

@@ -95,13 +95,10 @@ Scene read_root(const JsonValue& root, Reader& reader) {
   return scene;
 }
 
-}  // namespace
-
-Scene read_scene(const std::filesystem::path& path) {
-  const std::string file = path.string();
-  const detail::JsonNode tree = detail::parse_json_file(path);
+Scene checked_scene(const detail::JsonNode& tree, const std::string& file,
+                    const std::filesystem::path& folder) {
   const JsonValue root(file, tree);
-  Reader reader{path.parent_path()};
+  Reader reader{folder};
   Scene scene = read_root(root, reader);
   // These checks name their places as the file does, so each can be given its line.
   try {
@@ -118,6 +115,17 @@ Scene read_scene(const std::filesystem::path& path) {
     root.rethrow(error);
   }
   return scene;
+}
+
+}  // namespace
+
+Scene read_scene(const std::filesystem::path& path) {
+  return checked_scene(detail::parse_json_file(path), path.string(), path.parent_path());
+}
+
+Scene parse_scene(std::string_view text, const std::string& name,
+                  const std::filesystem::path& folder) {
+  return checked_scene(detail::parse_json(text, name), name, folder);
 }
 
 detail::SceneSolids detail::read_solids(const std::filesystem::path& path) {

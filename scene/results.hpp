@@ -8,9 +8,13 @@
 
 namespace turnbuckle::detail {
 
-/// The files of a run's folder.
+/// The files of a run's folder, and the rows that its caller asked for.
 class Results {
  public:
+  static bool are_wanted(const RunOptions& options) {
+    return !options.directory.empty() || options.on_columns || options.on_row;
+  }
+
   /// Throws Error, and changes nothing, if a file that is not ours is in the way. The files keep
   /// what they have from before the time `keep_until`.
   Results(const RunOptions& options, const TimeSettings& time, const Columns& columns,

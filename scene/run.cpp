@@ -78,7 +78,7 @@ RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
                         [](std::string_view text) { return text.starts_with("%%MatrixMarket"); });
   std::optional<detail::ProbeColumns> probes;
   std::optional<detail::Results> results;
-  if (!options.directory.empty()) {
+  if (detail::Results::are_wanted(options)) {
     results.emplace(options, scene.time, columns_of(probes.emplace(scene, model), state),
                     subject_maker(scene, model, state), state.time() - tolerance);
   }
@@ -132,7 +132,7 @@ RunSummary run_deformables(const Scene& scene, const RunOptions& options) {
                      .substeps = simulation.substeps()};
   detail::ProbeColumns probes(scene, simulation.model(), &simulation);
   std::optional<detail::Results> results;
-  if (!options.directory.empty()) {
+  if (detail::Results::are_wanted(options)) {
     results.emplace(
         options, scene.time, columns_of(probes, simulation.state()),
         [&](const detail::Heading& heading) { return subject_of(heading, scene, simulation); });

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
+include(support/doc_tests.cmake)
 
 add_custom_target(tests)
 add_dependencies(tests turnbuckle)

@@ -23,6 +23,35 @@ TEST(RunScene, RowsFallAtTheirOwnTimesWhateverTheStep) {
   EXPECT_EQ(run_to_table(fall({0.1, 0, 0.1})).size(), 1);
 }
 
+TEST(RunScene, GivesItsRowsWithoutAFolder) {
+  std::vector<std::string> names;
+  int rows = 0;
+  const RunSummary summary =
+      run_scene(fall({0.03, 1, 0.1}),
+                {.on_columns = [&](const std::vector<std::string>& given) { names = given; },
+                 .on_row =
+                     [&](double time, std::span<const double> values) {
+                       EXPECT_NEAR(time, 0.1 * rows++, 1e-12);
+                       EXPECT_NEAR(values[2], -time * time, 1e-9);
+                     }});
+  EXPECT_EQ(summary.status, Status::ok);
+  EXPECT_EQ(names, (std::vector<std::string>{"p.x", "p.y", "p.z", "energy"}));
+  EXPECT_EQ(rows, 11);
+}
+
+TEST(ParseScene, NamesTheKeyAndIfAskedTheLine) {
+  const auto place = [](const std::string& name) -> std::string {
+    try {
+      parse_scene("{\"version\": 1, \"bodies\": [],\n\"time\": {\"step\": 0, \"end\": 1}}", name);
+    } catch (const Error& error) {
+      return error.place();
+    }
+    return "";
+  };
+  EXPECT_EQ(place(""), "time.step");
+  EXPECT_EQ(place("typed"), "typed:2: time.step");
+}
+
 TEST(RunScene, ControlledStepsLandOnTheRows) {
   const Table table = run_to_table(fall({0.07, 1.05, 0.1, {}, 1e-6}));
   ASSERT_EQ(table.size(), 12);

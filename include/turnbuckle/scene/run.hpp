@@ -35,6 +35,10 @@ struct RunOptions {
   std::string title{};
   /// Called before the first step, or after the last, with each reason to distrust the results.
   std::function<void(const std::string& warning)> warn{};
+  /// These get the columns of probes.csv after the time, and then each row, even without a
+  /// directory.
+  std::function<void(const std::vector<std::string>& names)> on_columns{};
+  std::function<void(double time, std::span<const double> values)> on_row{};
 };
 
 struct StepTimes {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "turnbuckle/collision/balls.hpp"
@@ -76,6 +77,10 @@ struct Scene {
 /// Reads and checks a scene file. The parts of its robots come after its own. Throws Error with the
 /// file, the line and the key.
 TURNBUCKLE_API Scene read_scene(const std::filesystem::path& path);
+/// The same for a file's text, whose paths are relative to `folder`. Errors have `name` in place of
+/// the file, or without one the key alone.
+TURNBUCKLE_API Scene parse_scene(std::string_view text, const std::string& name = "",
+                                 const std::filesystem::path& folder = {});
 
 /// Makes each input that has a column in a CSV file follow that column. Throws Error with the file
 /// and the line, and then changes nothing.
