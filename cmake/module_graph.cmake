@@ -27,6 +27,7 @@ declare_module(springs springs collision)
 declare_module(fem fem solvers collision)
 declare_module(scene scene multibody pbd springs fem)
 declare_module(command apps scene)
+declare_module(c_solvers bindings/c/solvers solvers)
 set(turnbuckle_c_modules c_solvers c)
 
 set(wanted ${TURNBUCKLE_MODULES})

@@ -21,9 +21,10 @@ LAYERS = {
     "fem": 3,
     "scene": 4,
     "apps": 5,
-    "bindings": 6,
     "c": 6,
+    "bindings": 7,
 }
+C_HEADERS = {"stdbool.h", "stddef.h", "stdint.h"}
 INCLUDE = re.compile(r'#include ([<"])(.+)[>"]')
 
 
@@ -35,9 +36,11 @@ def module_of(path: str) -> str:
 def faults_in(path: str) -> Iterator[str]:
     own = module_of(path)
     for bracket, included in INCLUDE.findall((ROOT / path).read_text(encoding="utf-8")):
-        is_standard = bracket == "<" and not set("./") & set(included)
+        is_standard = bracket == "<" and (included in C_HEADERS or not set("./") & set(included))
         if path.startswith("include/") and not (is_standard or included.startswith("turnbuckle/")):
             yield f"{path}: a public header may not include {included}"
+        if path.startswith("include/") and path.endswith(".h") and not included.endswith(".h"):
+            yield f"{path}: a C header may not include {included}"
         other = module_of(included)
         if bracket == '"' and other != own and LAYERS.get(other, len(LAYERS)) >= LAYERS[own]:
             yield f"{path}: {own} may not include {included}"

@@ -1,0 +1,1 @@
+turnbuckle_module(c_solvers core.cpp guard.cpp message.cpp)
