@@ -191,7 +191,7 @@ std::vector<std::string> Simulation::warnings() const {
   return all;
 }
 
-StepResult Simulation::step() { return workspace_->step(); }
+StepResult Simulation::step(double /*until*/) { return workspace_->step(); }
 Status Simulation::settle() { return workspace_->settle(); }
 double Simulation::time() const { return workspace_->time(); }
 const Model& Simulation::model() const { return workspace_->coupling.model(); }

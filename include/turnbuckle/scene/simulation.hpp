@@ -5,11 +5,16 @@
 
 namespace turnbuckle {
 
-/// Steps a scene's deformables, its tools and its mechanism together.
+/// Steps any scene: a mechanism, balls, or deformables with their tools and mechanism. It is for
+/// one thread at a time, and keeps no reference to the scene.
 class TURNBUCKLE_API Simulation {
  public:
-  /// Of a scene with deformables. The scene's step and scheme, by default `conserving`, replace the
-  /// options'. Throws Error, with a place such as "deformables[0].thickness".
+  /// What has a name. Later releases may add values.
+  enum class Kind { body, joint, force, constraint, input, deformable, tool, probe_column };
+
+  /// The scene's step replaces the options', as do its scheme and step_error if it has them. With
+  /// deformables the step is fixed, and the scheme is the scene's or else `conserving`. Throws
+  /// Error, with a place such as "deformables[0].thickness".
   explicit Simulation(const Scene& scene, const IntegratorOptions& options = {});
   Simulation(Simulation&& other) noexcept;
   Simulation& operator=(Simulation&& other) noexcept;
@@ -19,16 +24,34 @@ class TURNBUCKLE_API Simulation {
   StartResult started() const;
   /// Reasons to distrust the results. A run may add more.
   std::vector<std::string> warnings() const;
-  /// After a step that fails, the parts may be a step apart.
-  StepResult step();
-  /// Brings it to rest, with pins and tools where they are now. Throws Error unless its deformables
-  /// are of finite elements.
+  /// A mechanism alone cuts short a step that would pass the time `until`. Balls and deformables
+  /// take whole steps, and after one that fails their parts may be a step apart.
+  StepResult step(double until = std::numeric_limits<double>::infinity());
+  /// Takes whole steps until the time is `until` or more, or one fails. Under error control the
+  /// last ends exactly there.
+  Status advance(double until);
+  /// Brings it to rest, with pins and tools where they are now. Throws Error for balls, and for
+  /// deformables that are not of finite elements.
   Status settle();
   double time() const;
-  /// The most that any method takes in a step.
+  /// The most that any deformable takes in a step.
   int substeps() const;
 
-  /// The scene's parts keep their numbers in it. It has more of its own after them.
+  /// In the order of their numbers. A part without a name has an empty one.
+  std::span<const std::string> names(Kind kind) const;
+  /// The number of the first with this name. Throws Error, which suggests the nearest.
+  Index find(Kind kind, std::string_view name) const;
+
+  /// The columns of probes.csv after the time.
+  std::vector<std::string> probe_names() const;
+  /// For the present state, until the next call.
+  std::span<const double> probe_values();
+
+  /// Null unless it is a scene of balls.
+  const Balls* balls() const;
+
+  /// The scene's parts keep their numbers in it. It may have more of its own after them. These
+  /// three throw Error for a scene of balls.
   const Model& model() const;
   const State& state() const;
   State& state();  ///< For setting inputs.
