@@ -5,6 +5,7 @@ project(turnbuckle VERSION 0.1.0 LANGUAGES CXX
 set(TURNBUCKLE_MODULES all CACHE STRING "The modules to build, with those that they need")
 option(TURNBUCKLE_DEVELOP "Build tests, examples and benchmarks, with warnings as errors" OFF)
 option(TURNBUCKLE_CUDA "Build the CUDA library if the toolkit is found" ${PROJECT_IS_TOP_LEVEL})
+option(TURNBUCKLE_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)
 option(TURNBUCKLE_INSTALL "Add the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
@@ -33,6 +34,10 @@ endif()
 foreach(module IN LISTS turnbuckle_modules)
   add_subdirectory(${turnbuckle_${module}_folder} ${on_demand})
 endforeach()
+if(TURNBUCKLE_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  add_subdirectory(bindings/python)
+endif()
 
 if(TURNBUCKLE_DEVELOP)
   # The tests' oracle and the benchmarks' peer.

@@ -13,14 +13,19 @@ add_custom_command(OUTPUT assets.cpp
 set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTY COMPILE_OPTIONS
   -Wno-overlength-strings -Wno-trigraphs)
 
-add_executable(turnbuckle
-  equilibrium.cpp info.cpp main.cpp mesh_info.cpp report.cpp run.cpp scene_file.cpp solve.cpp
-  model_info.cpp reduce.cpp solid_choice.cpp
+# The Python extension links this too, for the command and the pages.
+add_library(turnbuckle_app STATIC
+  command_line.cpp equilibrium.cpp info.cpp mesh_info.cpp report.cpp run.cpp scene_file.cpp
+  solve.cpp model_info.cpp reduce.cpp solid_choice.cpp
   system.cpp view/matrix_page.cpp view/page.cpp view/replay_page.cpp view/view.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+turnbuckle_own(turnbuckle_app)
+target_link_libraries(turnbuckle_app
+  PUBLIC turnbuckle_scene fmt::fmt nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+
+add_executable(turnbuckle main.cpp)
 turnbuckle_own(turnbuckle)
-target_link_libraries(turnbuckle PRIVATE
-  turnbuckle_scene CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(turnbuckle PRIVATE turnbuckle_app)
 if(TARGET turnbuckle_cuda)
   add_dependencies(turnbuckle turnbuckle_cuda)
 endif()

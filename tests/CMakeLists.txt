@@ -56,6 +56,9 @@ turnbuckle_tests(scene
   run_test.cpp urdf_shapes_test.cpp urdf_test.cpp)
 include(scene/links.cmake)
 add_subdirectory(stand_in)
+if(TURNBUCKLE_PYTHON)
+  add_subdirectory(python)
+endif()
 
 foreach(suite device solve run mechanisms contact excavator deformables recording view_page meshes
     fem links reduce)

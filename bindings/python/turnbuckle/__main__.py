@@ -1,0 +1,19 @@
+"""The `turnbuckle` command."""
+
+import os
+import signal
+import sys
+
+from turnbuckle import _core
+
+
+def main() -> int:
+    # Python's own handlers would not run until the command had ended.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    return _core.run_command_line([b"turnbuckle", *map(os.fsencode, sys.argv[1:])])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
