@@ -6,13 +6,14 @@ turnbuckle_module(scene
   probe_columns.cpp probe_log.cpp read_balls.cpp read_bodies.cpp read_contact.cpp read_forces.cpp
   read_joints.cpp read_probes.cpp read_robots.cpp read_scene.cpp read_shapes.cpp reader.cpp
   results.cpp run.cpp run_loop.cpp
+  names.cpp simulation.cpp
   links/add_links.cpp links/link_checks.cpp links/link_method.cpp links/link_shape.cpp
   recording/description.cpp recording/picture.cpp recording/recorder.cpp recording/recording.cpp
   recording/records.cpp recording/subjects.cpp recording/surfaces.cpp recording/vtk.cpp
   recording/soft_subject.cpp
   soft/checks.cpp soft/coupling.cpp soft/read_deformable.cpp soft/read_mesh.cpp soft/read_tool.cpp
   soft/read_model.cpp
-  soft/fem_method.cpp soft/pbd_method.cpp soft/simulation.cpp soft/spring_method.cpp
+  soft/fem_method.cpp soft/pbd_method.cpp soft/soft_scene.cpp soft/spring_method.cpp
   urdf/build.cpp urdf/filter.cpp urdf/parse.cpp urdf/shapes.cpp urdf/start.cpp
   urdf/tree.cpp)
 turnbuckle_eigen(scene)

@@ -22,17 +22,35 @@ void check_ball_probe(const Probe& probe, std::size_t number, std::ptrdiff_t cou
   }
 }
 
-double kinetic_energy(const Balls& balls, const std::vector<double>& masses) {
+double mass_of(std::size_t ball, const std::vector<double>& masses) {
+  return masses.empty() ? 1 : masses[ball % masses.size()];
+}
+
+}  // namespace
+
+Momentum momentum_of(const Balls& balls, const std::vector<double>& masses) {
+  const std::span<const Vector3> positions = balls.positions();
+  const std::span<const Vector3> velocities = balls.velocities();
+  Momentum sum{balls.momentum()};
+  for (std::size_t k = 0; k < positions.size(); ++k) {
+    const auto [x, y, z] = positions[k];
+    const auto [u, v, w] = velocities[k];
+    const Vector3 moment{y * w - z * v, z * u - x * w, x * v - y * u};
+    for (const int axis : {0, 1, 2}) sum.angular[axis] += mass_of(k, masses) * moment[axis];
+  }
+  return sum;
+}
+
+double kinetic_energy_of(const Balls& balls, const std::vector<double>& masses) {
   const std::span<const Vector3> velocities = balls.velocities();
   double sum = 0;
   for (std::size_t k = 0; k < velocities.size(); ++k) {
     const auto [x, y, z] = velocities[k];
-    sum += (masses.empty() ? 1 : masses[k % masses.size()]) * (x * x + y * y + z * z);
+    sum += mass_of(k, masses) * (x * x + y * y + z * z);
   }
   return sum / 2;
 }
 
-/// In the order of a mechanism's: the positions, the energy, and then the other probes.
 Columns columns_of(const Scene& scene, const std::vector<double>& masses, const Balls& balls) {
   const auto is_position = [](const Probe& probe) { return probe.type == ProbeType::position; };
   std::vector<Probe> probes;
@@ -58,14 +76,13 @@ Columns columns_of(const Scene& scene, const std::vector<double>& masses, const 
       if (probe.type == ProbeType::position) append(balls.positions()[probe.ball]);
       if (probe.type == ProbeType::velocity) append(balls.velocities()[probe.ball]);
       if (probe.type == ProbeType::momentum) append(balls.momentum());
-      if (probe.type == ProbeType::kinetic_energy) row.push_back({kinetic_energy(balls, masses)});
+      if (probe.type == ProbeType::kinetic_energy)
+        row.push_back({kinetic_energy_of(balls, masses)});
     }
     row.insert(row.begin() + energy_column, Cell{balls.energy()});
   };
   return columns;
 }
-
-}  // namespace
 
 Error placed_in_scene(const Error& error) {
   constexpr std::array<std::string_view, 5> of_fill{"count", "radius", "largest_radius", "mass",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/probe_log.hpp"
 #include "turnbuckle/scene/run.hpp"
 
 // For a scene that has `balls`.
@@ -10,6 +11,13 @@ Error placed_in_scene(const Error& error);
 
 /// Checks the scene's probes and time settings too.
 Balls make_balls(const Scene& scene);
+
+// `masses` are as in BallSettings.
+double kinetic_energy_of(const Balls& balls, const std::vector<double>& masses);
+Momentum momentum_of(const Balls& balls, const std::vector<double>& masses);
+/// In the order of a mechanism's: the positions, the energy, and then the other probes. The masses
+/// and the balls must outlive them.
+Columns columns_of(const Scene& scene, const std::vector<double>& masses, const Balls& balls);
 
 RunSummary run_balls(const Scene& scene, const RunOptions& options);
 

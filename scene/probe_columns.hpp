@@ -22,6 +22,11 @@ class ProbeColumns {
 
   std::vector<std::string> names() const;
   void sample(const State& state, std::vector<Cell>& row);
+  /// For a simulation that may have moved since the last call.
+  void sample(const Simulation& simulation, std::vector<Cell>& row) {
+    simulation_ = &simulation;
+    sample(simulation.state(), row);
+  }
 
  private:
   void add(const Probe& probe, const State& state, std::vector<Cell>& row) const;

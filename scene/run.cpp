@@ -30,13 +30,6 @@ State load_checkpoint(const std::filesystem::path& path, const Model& model,
   return state;
 }
 
-IntegratorOptions settings_for(const TimeSettings& time, IntegratorOptions settings) {
-  settings.step = time.step;
-  settings.scheme = time.scheme.value_or(settings.scheme);
-  settings.step_error = time.step_error.value_or(settings.step_error);
-  return settings;
-}
-
 detail::Columns columns_of(detail::ProbeColumns& probes, const State& state) {
   return {probes.names(), [&](std::vector<detail::Cell>& row) { probes.sample(state, row); }};
 }
@@ -55,7 +48,7 @@ void write_one_row(detail::Results& results, double time) {
 
 RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
   const Model model(scene.mechanism);
-  const IntegratorOptions settings = settings_for(scene.time, options.integrator);
+  const IntegratorOptions settings = detail::settings_for(scene.time, options.integrator);
   Integrator integrator(model, settings);
   const bool controlled = settings.step_error > 0;
   const double tolerance = detail::RowClock(scene.time, controlled, 0).tolerance();

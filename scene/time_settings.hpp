@@ -35,4 +35,12 @@ inline void check_time(const TimeSettings& time) {
   }
 }
 
+/// For a mechanism alone.
+inline IntegratorOptions settings_for(const TimeSettings& time, IntegratorOptions settings) {
+  settings.step = time.step;
+  settings.scheme = time.scheme.value_or(settings.scheme);
+  settings.step_error = time.step_error.value_or(settings.step_error);
+  return settings;
+}
+
 }  // namespace turnbuckle::detail

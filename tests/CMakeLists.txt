@@ -55,6 +55,7 @@ turnbuckle_tests(scene
   deformables_test.cpp inputs_test.cpp probes_test.cpp read_scene_test.cpp read_shapes_test.cpp
   run_test.cpp urdf_shapes_test.cpp urdf_test.cpp)
 include(scene/links.cmake)
+include(scene/simulation.cmake)
 add_subdirectory(stand_in)
 if(TURNBUCKLE_PYTHON)
   add_subdirectory(python)

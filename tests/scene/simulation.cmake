@@ -1,0 +1,6 @@
+add_executable(simulation_tests scene/simulation_test.cpp)
+turnbuckle_own(simulation_tests)
+target_link_libraries(simulation_tests PRIVATE test_settings test_allocations turnbuckle_scene)
+add_dependencies(tests simulation_tests)
+gtest_discover_tests(simulation_tests TEST_PREFIX scene. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+  PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
