@@ -10,7 +10,7 @@ turnbuckle_module(scene
   links/add_links.cpp links/link_checks.cpp links/link_method.cpp links/link_shape.cpp
   recording/description.cpp recording/picture.cpp recording/recorder.cpp recording/recording.cpp
   recording/records.cpp recording/subjects.cpp recording/surfaces.cpp recording/vtk.cpp
-  recording/soft_subject.cpp
+  recording/drawn.cpp recording/soft_subject.cpp snapshot/channel.cpp snapshot/display.cpp
   soft/checks.cpp soft/coupling.cpp soft/read_deformable.cpp soft/read_mesh.cpp soft/read_tool.cpp
   soft/read_model.cpp
   soft/fem_method.cpp soft/pbd_method.cpp soft/soft_scene.cpp soft/spring_method.cpp

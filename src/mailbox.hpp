@@ -14,7 +14,13 @@ class Mailbox {
   explicit Mailbox(const T& first) : slots_{{first}, {first}, {first}} {}
 
   void post(const T& value) {
-    slots_[writing_].value = value;
+    draft() = value;
+    post_draft();
+  }
+
+  /// To be filled in place of a copy. It holds some older value.
+  T& draft() { return slots_[writing_].value; }
+  void post_draft() {
     writing_ = spare_.exchange(writing_ | fresh, std::memory_order_acq_rel) & ~fresh;
   }
 

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "multibody/algebra.hpp"
+#include "scene/recording/drawn.hpp"
 #include "scene/recording/frame.hpp"
 #include "scene/recording/surfaces.hpp"
 
@@ -116,25 +117,6 @@ Json mesh_json(const Surface& surface) {
           {"field", surface.field}};
 }
 
-template <class Round>
-std::vector<Shape> drawn_shapes(const Round& own) {
-  return {{shape::Capsule{own.radius, own.length}}};
-}
-
-std::vector<Shape> drawn_shapes(const tool::Ellipsoid& own) {
-  TriangleMesh mesh = surface_of(shape::Sphere{1});
-  for (Vector3& vertex : mesh.vertices) vertex = plain(vec(vertex).cwiseProduct(vec(own.radii)));
-  return {{mesh}};
-}
-
-std::vector<Shape> drawn_shapes(const tool::Knife& knife) {
-  const Vec3 along = vec(knife.ends[1]) - vec(knife.ends[0]);
-  const auto q = Eigen::Quaterniond::FromTwoVectors(Vec3::UnitZ(), along);
-  return {{shape::Capsule{along.norm() / 150, along.norm()},
-           plain(vec(knife.ends[0]) + along / 2),
-           {q.w(), q.x(), q.y(), q.z()}}};
-}
-
 std::string text_of(const Json& all) {
   return all.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -150,7 +132,7 @@ std::string describe(const Heading& heading, const Scene& scene, const Vector3& 
   for (const Body& body : mechanism.bodies)
     all["bodies"].push_back({{"name", body.name}, {"shapes", describer.shapes(body.shapes)}});
   for (const Tool& tool : scene.tools) {
-    const auto shapes = std::visit([](const auto& kind) { return drawn_shapes(kind); }, tool.kind);
+    const std::vector<Shape> shapes{shape_of(tool.kind)};
     all["bodies"].push_back(
         {{"name", tool.name.empty() ? "tool" : tool.name}, {"shapes", describer.shapes(shapes)}});
     if (std::holds_alternative<tool::Tweezers>(tool.kind))

@@ -1,7 +1,7 @@
 #include "scene/recording/picture.hpp"
 
 #include "multibody/algebra.hpp"
-#include "scene/recording/surfaces.hpp"
+#include "scene/recording/drawn.hpp"
 
 namespace turnbuckle::detail {
 
@@ -30,29 +30,18 @@ void Picture::add_mesh(const Recording::Mesh& mesh, Index owner) {
   for (const auto [a, b, c] : mesh.triangles) add_cell({first + a, first + b, first + c});
 }
 
-/// The part of a plane that is near the bodies at any time.
-TriangleMesh Picture::patch_of(const Shape& shape, const shape::Plane& plane) const {
-  Eigen::AlignedBox3d range(vec(recording_.origin));
-  recording_.read([&](const RecordedFrame& frame) {
-    for (const auto& pose : frame.poses) range.extend(Vec3::Map(pose.data()));
-  });
-  const Vec3 normal = unit(plane.normal);
-  Vec3 middle = rotation(shape.orientation).transpose() * (range.center() - vec(shape.position));
-  middle -= normal.dot(middle - vec(plane.point)) * normal;
-  const Vec3 x = (0.7 * range.diagonal().norm() + 0.5) * normal.unitOrthogonal();
-  const Vec3 y = normal.cross(x);
-  return {
-      {plain(middle - x - y), plain(middle + x - y), plain(middle + x + y), plain(middle - x + y)},
-      {{0, 1, 2}, {0, 2, 3}}};
-}
-
 void Picture::add_shape(const Shape& shape, Index owner) {
-  const auto* plane = std::get_if<shape::Plane>(&shape.geometry);
-  const TriangleMesh mesh = plane != nullptr ? patch_of(shape, *plane) : surface_of(shape.geometry);
+  // A plane is drawn where it is near the bodies at any time.
+  Eigen::AlignedBox3d range(vec(recording_.origin));
+  if (std::holds_alternative<shape::Plane>(shape.geometry)) {
+    recording_.read([&](const RecordedFrame& frame) {
+      for (const auto& pose : frame.poses) range.extend(Vec3::Map(pose.data()));
+    });
+  }
+  const TriangleMesh mesh =
+      placed_surface(shape, plain(range.center()), 0.7 * range.diagonal().norm() + 0.5);
   const auto first = static_cast<Index>(locals_.size());
-  const Mat3 axes = rotation(shape.orientation);
-  for (const Vector3& vertex : mesh.vertices)
-    add_point(plain(vec(shape.position) + axes * vec(vertex)), owner);
+  for (const Vector3& vertex : mesh.vertices) add_point(vertex, owner);
   for (const auto [a, b, c] : mesh.triangles) add_cell({first + a, first + b, first + c});
 }
 

@@ -28,7 +28,6 @@ class Picture {
   void add_cell(std::initializer_list<Index> cell);
   void add_mesh(const Recording::Mesh& mesh, Index owner);
   void add_shape(const Shape& shape, Index owner);
-  TriangleMesh patch_of(const Shape& shape, const shape::Plane& plane) const;
 
   const Recording& recording_;
   std::vector<Vector3> locals_;

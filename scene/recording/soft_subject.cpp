@@ -1,5 +1,6 @@
 // Samples a scene with deformables for a frame.
 #include "multibody/algebra.hpp"
+#include "scene/recording/drawn.hpp"
 #include "scene/recording/frame.hpp"
 #include "scene/soft/checks.hpp"
 
@@ -32,14 +33,7 @@ class SoftSampler {
         if (has_stress(k)) all.back().field = "von Mises stress, Pa";
         continue;
       }
-      const auto* pbd = std::get_if<PbdBody>(&own.body);
-      // A rope is drawn as beads.
-      const double link =
-          mesh.lines.empty() ? 0 : survey(mesh).measure / static_cast<double>(mesh.lines.size());
-      all.push_back({own.name,
-                     mesh.vertices.size(),
-                     {},
-                     {std::max(pbd != nullptr ? pbd->radius.value_or(0) : 0, link / 2)}});
+      all.push_back({own.name, mesh.vertices.size(), {}, {bead_radius(own, mesh)}});
     }
     return all;
   }
@@ -86,11 +80,9 @@ class SoftSampler {
     const auto add = [&](const Vec3& p) {
       frame.poses.push_back({p[0], p[1], p[2], turn[0], turn[1], turn[2], turn[3]});
     };
-    Vec3 aside = Vec3::Zero();
-    if (const auto* tweezers = std::get_if<tool::Tweezers>(&scene_.tools[k].kind)) {
-      aside = (tweezers->radius + opening * tweezers->gap / 2) * rotation(q).col(0);
-      add(vec(position) - aside);
-    }
+    const ToolKind& kind = scene_.tools[k].kind;
+    const Vec3 aside = jaw_offset(kind, opening) * rotation(q).col(0);
+    if (std::holds_alternative<tool::Tweezers>(kind)) add(vec(position) - aside);
     add(vec(position) + aside);
     const Eigen::Vector3f at = (vec(position) - origin_).cast<float>();
     const Eigen::Vector3f force = vec(simulation_.tool_load(k).force).cast<float>();

@@ -71,6 +71,12 @@ void check_deformable(const Scene& scene, std::size_t number) {
   if (joins) check_link(scene, number);
   if (!own.display) return;
   if (mesh.dimension() != 3) item.fail("display", "only a solid can carry one", "Leave it out");
+  for (const auto& corners : own.display->triangles) {
+    for (const Index corner : corners) {
+      if (corner < 0 || corner >= std::ssize(own.display->vertices))
+        item.fail("display", fmt::format("it has no vertex {}", corner), "Count from 0");
+    }
+  }
   const auto cuts = [](const Tool& one) { return std::holds_alternative<tool::Knife>(one.kind); };
   if (std::ranges::any_of(scene.tools, cuts) || (pbd != nullptr && pbd->tear_strain < HUGE_VAL))
     item.fail("display", "it cannot follow a cut or a tear", "Leave it out");
