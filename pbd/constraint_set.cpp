@@ -157,13 +157,12 @@ double ConstraintSet<T>::energy(double substep) {
     launch(one, {.is_first = !has_multipliers_, .is_last = false, .measures = true});
   device_.wait();
   double sum = 0;
-  std::vector<T> values;
   for (const Launch& one : launches_) {
     const Group& group = groups_[one.group];
-    values.resize(in_whole_blocks(one.count) * group.multipliers_each);
-    group.multipliers.download(values, one.first * group.multipliers_each);
+    energies_.resize(in_whole_blocks(one.count) * group.multipliers_each);
+    group.multipliers.download(energies_, one.first * group.multipliers_each);
     for (std::size_t k = 0; k < one.count; ++k)
-      sum += values[place_in_blocks(k, 0, group.multipliers_each)];
+      sum += energies_[place_in_blocks(k, 0, group.multipliers_each)];
   }
   return energy_.emplace(sum / (substep * substep));
 }

@@ -42,6 +42,7 @@ class ConstraintSet {
   bool is_jacobi_;
   bool has_multipliers_ = false;
   std::optional<double> energy_;
+  std::vector<T> energies_;  // Of one launch.
   Uploads upload_;
   std::vector<Group> groups_;
   std::vector<Launch> launches_;
