@@ -1,1 +1,2 @@
-turnbuckle_module(c_solvers core.cpp guard.cpp message.cpp)
+turnbuckle_module(c_solvers
+  assembly.cpp batch.cpp convert.cpp core.cpp guard.cpp message.cpp solver.cpp)

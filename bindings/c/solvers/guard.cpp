@@ -42,6 +42,22 @@ std::string_view text_of(const Error& error) {
   return is_function ? text.substr(place.size() + 2) : text;
 }
 
+/// Puts the C names in place of the C++ ones that the library's messages have.
+tb_status fail_in_c(tb_status status, const char* function, std::string_view text) noexcept {
+  static constexpr std::pair<std::string_view, std::string_view> names[] = {
+      {"SolverOptions::iterative.", "options.iterative_"},
+      {"SolverOptions::", "options."},
+      {"Call factor()", "Call tb_solver_factor()"},
+      {"Part::whole", "TB_WHOLE"}};
+  for (const auto& [cpp, in_c] : names) {
+    const std::size_t at = text.find(cpp);
+    if (at == text.npos) continue;
+    return fail_with(status,
+                     {function, ": ", text.substr(0, at), in_c, text.substr(at + cpp.size())});
+  }
+  return fail(status, function, text);
+}
+
 }  // namespace
 
 // No default, so that the compiler names a Status that has no constant.
@@ -82,7 +98,7 @@ tb_status report_exception(const char* function) noexcept {
   try {
     throw;
   } catch (const Error& error) {
-    return fail(status_of(error.code()), function, text_of(error));
+    return fail_in_c(status_of(error.code()), function, text_of(error));
   } catch (const std::bad_alloc&) {
     return fail(TB_OUT_OF_MEMORY, function, no_memory);
   } catch (const std::length_error&) {

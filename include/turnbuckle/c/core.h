@@ -10,7 +10,8 @@
  * members only at the end. The library touches no byte beyond `size`.
  * - Fill an input with its initialiser, as in tb_solver_options_init(&options, sizeof options),
  *   then set members by name. Members that an older program lacks get their defaults. Those that
- *   an older library lacks must be 0, or the call gives TB_UNSUPPORTED.
+ *   an older library lacks must be 0, or the call gives TB_UNSUPPORTED. An input whose defaults
+ *   are all 0 has no initialiser.
  * - In a result, set only `size`, as in tb_analysis analysis = {.size = sizeof analysis}.
  *   Members that an older library lacks become 0.
  *
