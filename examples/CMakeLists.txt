@@ -14,3 +14,5 @@ target_link_libraries(example_haptic_loop PRIVATE turnbuckle::springs Threads::T
 set_tests_properties(example.repeated_solve PROPERTIES PASS_REGULAR_EXPRESSION "moves 25\\.000")
 set_tests_properties(example.parameter_study PROPERTIES PASS_REGULAR_EXPRESSION "0\\.012508")
 set_tests_properties(example.pendulum PROPERTIES PASS_REGULAR_EXPRESSION "0\\.986, -0\\.165")
+
+include(c_and_fortran.cmake)

@@ -56,6 +56,8 @@ turnbuckle_tests(scene
   run_test.cpp urdf_shapes_test.cpp urdf_test.cpp)
 include(scene/links.cmake)
 include(scene/simulation.cmake)
+include(c/solvers.cmake)
+add_subdirectory(fortran)
 add_subdirectory(stand_in)
 if(TURNBUCKLE_PYTHON)
   add_subdirectory(python)
