@@ -95,8 +95,10 @@ std::span<T> to_span(const char* name, T* data, std::int64_t count) {
 template <class Object>
 class Handle {
  public:
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): an aggregate's maker calls these.
   Handle() = default;
   Handle(const Handle&) = default;
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
   Handle& operator=(const Handle&) = default;
   // Volatile, or the store is dropped. It catches most uses after destruction, but cannot promise.
   ~Handle() { *static_cast<volatile std::uint64_t*>(&tag_) = 0; }

@@ -12,6 +12,7 @@ using Core = SmallSystem;
 
 template <class Thrown>
 tb_status throwing(const Thrown& thrown) {
+  // NOLINTNEXTLINE(bugprone-exception-copy-constructor-throws): Error is what the library throws.
   return c::guard("tb_f", [&] { throw thrown; });
 }
 
