@@ -28,6 +28,7 @@ declare_module(fem fem solvers collision)
 declare_module(scene scene multibody pbd springs fem)
 declare_module(command apps scene)
 declare_module(c_solvers bindings/c/solvers solvers)
+declare_module(c bindings/c/scene c_solvers scene)
 set(turnbuckle_c_modules c_solvers c)
 
 set(wanted ${TURNBUCKLE_MODULES})

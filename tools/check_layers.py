@@ -30,7 +30,7 @@ INCLUDE = re.compile(r'#include ([<"])(.+)[>"]')
 
 def module_of(path: str) -> str:
     name = path.removeprefix("include/").removeprefix("turnbuckle/").split("/")[0]
-    return "core" if name == "src" else name
+    return {"src": "core", "turnbuckle.h": "c"}.get(name, name)
 
 
 def faults_in(path: str) -> Iterator[str]:

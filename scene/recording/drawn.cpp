@@ -31,8 +31,8 @@ Shape drawn(const tool::Knife& knife) {
   const Vec3 along = vec(knife.ends[1]) - vec(knife.ends[0]);
   const auto q = Eigen::Quaterniond::FromTwoVectors(Vec3::UnitZ(), along);
   return {shape::Capsule{along.norm() / 150, along.norm()},
-           plain(vec(knife.ends[0]) + along / 2),
-           {q.w(), q.x(), q.y(), q.z()}};
+          plain(vec(knife.ends[0]) + along / 2),
+          {q.w(), q.x(), q.y(), q.z()}};
 }
 
 }  // namespace

@@ -157,6 +157,7 @@ class SnapshotChannel::Workspace {
 
   void add_shapes(const Scene& scene) {
     std::vector<Vector3> points;
+    points.reserve(shown_->bodies.size());
     for (const Placement& body : shown_->bodies) points.push_back(body.position);
     for (const auto& own : shown_->vertices) points.insert(points.end(), own.begin(), own.end());
     shapes.push_back(scene.balls ? DisplayMesh{}

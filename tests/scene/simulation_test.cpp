@@ -64,7 +64,8 @@ TEST(Simulation, OnlyAMechanismAloneCutsAStepShort) {
 }
 
 TEST(Simulation, WarmStepsAndProbesDoNotAllocate) {
-  for (const char* name : {"pendulum", "excavator", "bricard", "balls", "jelly", "organ", "palpation"}) {
+  for (const char* name :
+       {"pendulum", "excavator", "bricard", "balls", "jelly", "organ", "palpation"}) {
     Simulation simulation(short_example(name, 1));
     const auto work = [&] {
       for (int k = 0; k < 5; ++k) {

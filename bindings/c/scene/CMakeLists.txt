@@ -1,0 +1,1 @@
+turnbuckle_module(c readings.cpp simulation.cpp snapshot.cpp)
