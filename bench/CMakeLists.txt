@@ -60,3 +60,8 @@ add_executable(turnbuckle_gpu_bench gpu.cpp gpu_reduced.cpp gpu_soft.cpp reduced
 turnbuckle_own(turnbuckle_gpu_bench)
 target_link_libraries(turnbuckle_gpu_bench PRIVATE turnbuckle_bench_systems turnbuckle_fem)
 add_dependencies(tests turnbuckle_gpu_bench)
+
+add_library(turnbuckle_python_peer MODULE python_peer.cpp)
+turnbuckle_own(turnbuckle_python_peer)
+target_link_libraries(turnbuckle_python_peer PRIVATE turnbuckle_solvers)
+target_link_options(turnbuckle_python_peer PRIVATE LINKER:--exclude-libs,ALL)

@@ -5,7 +5,10 @@ function(turnbuckle_own target)
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wshadow -fno-fast-math -fno-math-errno>
     $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
-  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${TURNBUCKLE_DEVELOP})
+  # A host's setting must not fail our code. The wheel's test asks, to have the developer's flags.
+  if(TURNBUCKLE_DEVELOP OR NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${TURNBUCKLE_DEVELOP})
+  endif()
 endfunction()
 
 # For code that goes into a library: it exports what is marked TURNBUCKLE_API.

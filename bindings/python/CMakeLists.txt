@@ -8,15 +8,16 @@ if(NOT nanobind_cmake)
   message(FATAL_ERROR "${Python_EXECUTABLE} has no nanobind. Install it with pip, or name another "
     "interpreter in Python_EXECUTABLE.")
 endif()
-# pip puts nanobind somewhere new for each build. Through a link, the compile commands stay the same.
+# pip puts nanobind somewhere new for each build. With a copy, the compile commands stay the same.
 cmake_path(GET nanobind_cmake PARENT_PATH nanobind_home)
-file(CREATE_LINK ${nanobind_home} ${CMAKE_CURRENT_BINARY_DIR}/nanobind SYMBOLIC)
-set(nanobind_DIR ${CMAKE_CURRENT_BINARY_DIR}/nanobind/cmake)
+file(COPY ${nanobind_home} DESTINATION copied PATTERN __pycache__ EXCLUDE)
+set(nanobind_DIR ${CMAKE_CURRENT_BINARY_DIR}/copied/nanobind/cmake)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(turnbuckle_python NB_STATIC NB_SUPPRESS_WARNINGS NOMINSIZE NB_DOMAIN turnbuckle
   ${sources})
+set_target_properties(nanobind-static PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
 turnbuckle_own_library(turnbuckle_python)
 # The solvers' own time is in the library, and this halves the time to compile the rest.
 target_compile_options(turnbuckle_python PRIVATE $<$<CONFIG:Release>:-O1>)
@@ -37,4 +38,8 @@ foreach(part IN LISTS parts)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/turnbuckle/${part} ${package}/${part} SYMBOLIC)
 endforeach()
 
-install(TARGETS turnbuckle_python LIBRARY DESTINATION turnbuckle COMPONENT python EXCLUDE_FROM_ALL)
+if(SKBUILD)
+  include(wheel.cmake)
+elseif(TARGET turnbuckle_cuda)
+  set_target_properties(turnbuckle_python PROPERTIES BUILD_RPATH ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+endif()

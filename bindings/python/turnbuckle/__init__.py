@@ -1,6 +1,7 @@
 """Repeated sparse solves, mechanisms and soft bodies for real-time simulators."""
 
 from turnbuckle import _core
+from turnbuckle._batch import BatchSolver
 from turnbuckle._errors import (
     ArgumentError,
     ArgumentTypeError,
@@ -12,17 +13,23 @@ from turnbuckle._errors import (
     NumericalError,
     UnsupportedError,
 )
+from turnbuckle._solver import Solver, splu
+from turnbuckle._solver_types import Analysis
 
 __version__ = _core.version
 
 __all__ = [
+    "Analysis",
     "ArgumentError",
     "ArgumentTypeError",
+    "BatchSolver",
     "DeviceError",
     "Error",
     "FileAccessError",
     "FileFormatError",
     "LimitError",
     "NumericalError",
+    "Solver",
     "UnsupportedError",
+    "splu",
 ]

@@ -1,0 +1,31 @@
+# What the wheel holds beside the package's sources.
+
+set(in_package DESTINATION turnbuckle COMPONENT python)
+set_target_properties(turnbuckle_python PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS turnbuckle_python LIBRARY ${in_package})
+if(TARGET turnbuckle_cuda)
+  add_dependencies(turnbuckle_python turnbuckle_cuda)
+  install(TARGETS turnbuckle_cuda LIBRARY ${in_package})
+endif()
+
+# Few machines have these. The compiler's run-time libraries stay out: a process can hold only one
+# of each, and ours might be too old for another package.
+find_package(pugixml QUIET)
+foreach(library fmt::fmt pugixml::shared pugixml::pugixml)
+  if(TARGET ${library})
+    get_target_property(type ${library} TYPE)
+    if(type STREQUAL SHARED_LIBRARY)
+      install(FILES $<TARGET_FILE:${library}> RENAME $<TARGET_SONAME_FILE_NAME:${library}>
+        ${in_package})
+    endif()
+  endif()
+endforeach()
+
+# NOTICE names what is linked in. These are the terms of the very releases that were used.
+set(in_licences DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python OPTIONAL)
+file(GLOB nanobind_licence ${nanobind_home}-*.dist-info/licenses/LICENSE)
+install(FILES ${nanobind_licence} RENAME nanobind.txt ${in_licences})
+foreach(name libcli11-dev libeigen3-dev libfast-float-dev libfmt-dev libjs-three
+    libopenblas-serial-dev libpugixml-dev libspectra-dev libthrust-dev nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${name}/copyright RENAME ${name}.txt ${in_licences})
+endforeach()
