@@ -8,7 +8,6 @@
 
 #include "apps/commands.hpp"
 #include "apps/report.hpp"
-#include "src/device_memory.hpp"
 #include "turnbuckle/core/version.hpp"
 #include "turnbuckle/fem/reduction.hpp"
 
@@ -31,10 +30,9 @@ std::string is_a_count_of_modes(const std::string& word) {
          ".";
 }
 
-template <class Value>
-void add_choice(CLI::App& command, const std::string& flag, Value& value,
-                const std::vector<std::pair<std::string, Value>>& choices,
-                const std::string& help) {
+template <class Target, class Value>
+void add_choice(CLI::App& command, const std::string& flag, Target& value,
+                const Choices<Value>& choices, const std::string& help) {
   const auto assign = [&value, choices](const std::string& word) {
     for (const auto& [name, choice] : choices) {
       if (name == word) value = choice;
@@ -50,17 +48,10 @@ void add_choice(CLI::App& command, const std::string& flag, Value& value,
 }
 
 void add_solver_options(CLI::App& command, Arguments& arguments) {
-  add_choice(command, "--backend", arguments.solver.backend,
-             {{"auto", Backend::automatic},
-              {"dense", Backend::dense},
-              {"banded", Backend::banded},
-              {"sparse", Backend::sparse},
-              {"iterative", Backend::iterative}},
+  add_choice(command, "--backend", arguments.solver.backend, backend_choices(),
              "The linear solver");
-  add_choice(command, "--device", arguments.solver.device,
-             {{"cpu", Device::cpu}, {"cuda", Device::cuda}}, "Where to compute");
-  add_choice(command, "--precision", arguments.digits,
-             {{"double", Digits::wide}, {"single", Digits::narrow}, {"mixed", Digits::mixed}},
+  add_choice(command, "--device", arguments.solver.device, device_choices(), "Where to compute");
+  add_choice(command, "--precision", arguments.digits, precision_choices(),
              "mixed factors in single and refines in double; single is for solve and deformables");
   command
       .add_option("--threads", arguments.solver.threads,
@@ -83,11 +74,7 @@ CLI::App& add_mechanism_command(CLI::App& app, const char* name, const char* hel
 void add_run_options(CLI::App& command, Arguments& arguments) {
   command.add_option("--step", arguments.step, "In seconds, in place of the scene's");
   command.add_option("--end", arguments.end, "In seconds, in place of the scene's");
-  add_choice(command, "--scheme", arguments.scheme,
-             {{"trapezoidal", Scheme::trapezoidal},
-              {"generalized-alpha", Scheme::generalized_alpha},
-              {"conserving", Scheme::conserving},
-              {"runge-kutta", Scheme::runge_kutta}},
+  add_choice(command, "--scheme", arguments.scheme, scheme_choices(),
              "The time integration, in place of the scene's");
   command.get_option("--scheme")->default_str("");
   command.add_option("--step-error", arguments.step_error,
@@ -215,17 +202,22 @@ int dispatch(int count, const char* const* words) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? done : bad_input;
   }
-  if (arguments.digits == Digits::mixed) arguments.solver.precision = Precision::mixed;
-  // Says that there is no GPU before any file is read or made.
-  if (arguments.solver.device == Device::cuda) detail::cuda_memory();
+  complete(arguments);
+  const auto print = [&](const Report& report) {
+    report.print(arguments.json);
+    return done;
+  };
   try {
     if (solving.parsed()) return solve(arguments);
     if (running.parsed()) return run(arguments);
-    if (settling.parsed()) return statics(arguments);
-    if (vibrating.parsed()) return modes(arguments);
-    if (reducing.parsed()) return reduce(arguments);
+    if (settling.parsed()) return print(statics(arguments));
+    if (vibrating.parsed()) return print(modes(arguments));
+    if (reducing.parsed()) return print(reduce(arguments));
     if (describing.parsed()) return info(arguments);
-    if (viewing.parsed()) return view(arguments);
+    if (viewing.parsed()) return print(view(arguments));
+  } catch (const NumbersFailed& failure) {
+    say(failure.what());
+    return numbers_failed;
   } catch (const Error& error) {
     // A simulation knows its deformables' numbers, but not their file.
     if (!error.place().starts_with("deformables[")) throw;

@@ -16,37 +16,31 @@
 namespace turnbuckle::app {
 namespace {
 
-/// Says why, if it fails.
-EquilibriumResult settle(const Arguments& arguments, const Scene& scene, const Model& model,
-                         State& state) {
+/// Returns the count of iterations.
+int settle(const Arguments& arguments, const Scene& scene, const Model& model, State& state) {
   mention_assembly(arguments, model.assembly_shift());
   Integrator integrator(model, {.step = scene.time.step, .solver = arguments.solver});
   EquilibriumResult result{integrator.start(state).status};
   if (result) result = find_equilibrium(model, state, arguments.solver);
-  if (!result) {
-    say(fmt::format(
-        "{}: no equilibrium was found: {}. Look for a part that can fall or turn for ever, and "
-        "hold it with a joint, a spring or a limit.",
-        arguments.file, to_string(result.status)));
-  }
-  return result;
+  if (result) return result.iterations;
+  throw NumbersFailed(arguments, result.status, "no equilibrium was found",
+                      "Look for a part that can fall or turn for ever, and hold it with a joint, a "
+                      "spring or a limit");
 }
 
-bool settle(const Arguments& arguments, Simulation& simulation) {
+void settle(const Arguments& arguments, Simulation& simulation) {
   const Status status = simulation.settle();
-  for (const std::string& warning : simulation.warnings()) say(warning);
-  if (status != Status::ok) {
-    say(fmt::format(
-        R"({}: no equilibrium was found: {}. Look for a part that can fall or turn, and give it three or more "fixed" vertices that are not in a line; or for a load that buckles or crushes it.)",
-        arguments.file, to_string(status)));
-  }
-  return status == Status::ok;
+  for (const std::string& warning : simulation.warnings()) warn(arguments, warning);
+  if (status == Status::ok) return;
+  throw NumbersFailed(
+      arguments, status, "no equilibrium was found",
+      R"(Look for a part that can fall or turn, and give it three or more "fixed" vertices that are not in a line; or for a load that buckles or crushes it)");
 }
 
-ExitStatus statics_of_deformables(const Arguments& arguments, Scene& scene) {
+Report statics_of_deformables(const Arguments& arguments, Scene& scene) {
   set_fem_solver(arguments, scene);
   Simulation simulation(scene, {.solver = arguments.solver});
-  if (!settle(arguments, simulation)) return numbers_failed;
+  settle(arguments, simulation);
   const std::filesystem::path folder = results_folder(arguments);
   write_probes(folder, scene, simulation);
   if (arguments.vtk) write_vtk(folder);
@@ -61,8 +55,7 @@ ExitStatus statics_of_deformables(const Arguments& arguments, Scene& scene) {
   report.number("energy", simulation.energy());
   report.number("max_stress", stress);
   report.text("probes", (folder / "probes.csv").string());
-  report.print(arguments.json);
-  return done;
+  return report;
 }
 
 void write_matrices(const std::filesystem::path& folder, const Linearisation& linear) {
@@ -85,18 +78,21 @@ std::ptrdiff_t count_unstable(const std::vector<double>& frequencies) {
   return std::ranges::count_if(frequencies, [&](double hz) { return hz < -rounding; });
 }
 
-ExitStatus report_modes(const Arguments& arguments, const Model& model, const State& state) {
+Report report_modes(const Arguments& arguments, const Model& model, const State& state) {
   const Linearisation linear = linearise(model, state);
   std::vector<double> frequencies = linear.frequencies_hz;
   const std::ptrdiff_t unstable = count_unstable(frequencies);
   if (unstable > 0) {
-    say(fmt::format(
-        "{}: the equilibrium is unstable in {} of {} modes, which have negative frequencies. The "
-        "fastest grows by a factor e in {:.3g} s. Draw the mechanism off balance to find a stable "
-        "one.",
-        arguments.file, unstable, frequencies.size(), -0.5 / std::numbers::pi / frequencies[0]));
+    warn(arguments, fmt::format("{}: the equilibrium is unstable in {} of {} modes, which have "
+                                "negative frequencies. The "
+                                "fastest grows by a factor e in {:.3g} s. Draw the mechanism off "
+                                "balance to find a stable "
+                                "one.",
+                                arguments.file, unstable, frequencies.size(),
+                                -0.5 / std::numbers::pi / frequencies[0]));
   }
   if (!arguments.out.empty()) write_matrices(arguments.out, linear);
+  if (arguments.caller != nullptr) arguments.caller->on_shapes(linear.shapes, linear.coordinates);
 
   Report report;
   report.count("freedoms", std::ssize(frequencies));
@@ -104,8 +100,7 @@ ExitStatus report_modes(const Arguments& arguments, const Model& model, const St
   frequencies.resize(std::min(frequencies.size(), arguments.count.value_or(frequencies.size())));
   report.numbers("frequencies_hz", std::move(frequencies));
   if (!arguments.out.empty()) report.text("matrices", arguments.out);
-  report.print(arguments.json);
-  return done;
+  return report;
 }
 
 bool has_only_joined_links(const detail::SceneSolids& found) {
@@ -115,38 +110,36 @@ bool has_only_joined_links(const detail::SceneSolids& found) {
          });
 }
 
-ExitStatus modes_with_links(const Arguments& arguments, Scene& scene) {
+Report modes_with_links(const Arguments& arguments, Scene& scene) {
   set_fem_solver(arguments, scene);
   Simulation simulation(scene, {.solver = arguments.solver});
-  if (!settle(arguments, simulation)) return numbers_failed;
+  settle(arguments, simulation);
   return report_modes(arguments, simulation.model(), simulation.state());
 }
 
 }  // namespace
 
-ExitStatus statics(const Arguments& arguments) {
+Report statics(const Arguments& arguments) {
   Scene scene = load_mechanism(arguments);
   if (!scene.deformables.empty()) return statics_of_deformables(arguments, scene);
   const Model model(scene.mechanism);
   State state;
-  const EquilibriumResult result = settle(arguments, scene, model, state);
-  if (!result) return numbers_failed;
+  const int iterations = settle(arguments, scene, model, state);
   const std::filesystem::path folder = results_folder(arguments);
   write_probes(folder, scene, model, state);
   if (arguments.vtk) write_vtk(folder);
 
   Report report;
   report.count("bodies", std::ssize(scene.mechanism.bodies));
-  report.count("iterations", result.iterations);
+  report.count("iterations", iterations);
   report.number("energy", model.energy(state));
   report.text("probes", (folder / "probes.csv").string());
-  report.print(arguments.json);
-  return done;
+  return report;
 }
 
-ExitStatus modes(const Arguments& arguments) {
-  if (kind_of(arguments.file) != FileKind::urdf) {
-    detail::SceneSolids found = detail::read_solids(arguments.file);
+Report modes(const Arguments& arguments) {
+  if (kind_of(arguments) != FileKind::urdf) {
+    detail::SceneSolids found = load_solids(arguments);
     if (!has_only_joined_links(found) || !arguments.deformable.empty())
       return solid_modes(arguments, chosen_solid(arguments, std::move(found)));
   }
@@ -154,7 +147,7 @@ ExitStatus modes(const Arguments& arguments) {
   if (!scene.deformables.empty()) return modes_with_links(arguments, scene);
   const Model model(scene.mechanism);
   State state;
-  if (!settle(arguments, scene, model, state)) return numbers_failed;
+  settle(arguments, scene, model, state);
   return report_modes(arguments, model, state);
 }
 

@@ -85,24 +85,24 @@ void add_cubature(const Arguments& arguments, const FemBody& body, const Reducti
     model.cubature = std::move(fit.cubature);
     return;
   }
-  say(fmt::format(
-      "the cubature's error is {:.3g}, which is over the tolerance, so only the polynomial is "
-      "stored. Raise --cubature-tolerance, or lower --size.",
-      fit.error));
+  warn(arguments,
+       fmt::format(
+           "the cubature's error is {:.3g}, which is over the tolerance, so only the polynomial is "
+           "stored. Raise --cubature-tolerance, or lower --size.",
+           fit.error));
 }
 
 }  // namespace
 
-ExitStatus reduce(const Arguments& arguments) {
-  if (const FileKind kind = kind_of(arguments.file);
-      kind == FileKind::urdf || kind == FileKind::mesh) {
+Report reduce(const Arguments& arguments) {
+  if (const FileKind kind = kind_of(arguments); kind == FileKind::urdf || kind == FileKind::mesh) {
     throw Error(ErrorCode::unsupported, arguments.file,
                 kind == FileKind::urdf ? "a URDF file has only rigid bodies"
                                        : "it is a mesh, and reduce takes a scene",
                 R"(Give a scene file that has the solid among its "deformables")");
   }
   Stages stages;
-  detail::SceneSolid solid = chosen_solid(arguments, detail::read_solids(arguments.file));
+  detail::SceneSolid solid = chosen_solid(arguments, load_solids(arguments));
   if (solid.joined.empty()) mention_other_holds(arguments, solid);
   const BasisOptions options{arguments.linear_modes, arguments.size, !arguments.no_derivatives,
                              solid.joined};
@@ -110,20 +110,21 @@ ExitStatus reduce(const Arguments& arguments) {
   prepare_destination(arguments.out);
 
   FemBody& body = solid.body;
-  const ReductionWork work{arguments.solver.threads, [&](std::string_view stage, double share) {
-                             stages.update(stage, share);
-                           }};
+  ReductionWork work{arguments.solver.threads,
+                     [&](std::string_view stage, double share) { stages.update(stage, share); }};
+  if (arguments.caller != nullptr) work.progress = arguments.caller->progress;
   ModalBasis modal = explained(arguments, solid, [&] { return make_basis(body, options, work); });
-  if (modal.status != Status::ok) return explain_failure(arguments, modal.status);
+  if (modal.status != Status::ok) throw explain_failure(arguments, modal.status);
   const auto model = std::make_shared<ReducedModel>(ReducedModel{std::move(modal.basis)});
   const Index size = model->basis.columns();
   if (size < arguments.size)
-    say(fmt::format("the modes and their derivatives span only {} directions.", size));
+    warn(arguments, fmt::format("the modes and their derivatives span only {} directions.", size));
   // A link gets those of the whole from its frame.
   const std::span<const Index> held = solid.joined.empty() ? body.fixed : solid.joined[0];
   if (solid.joined.size() < 2 && modal.rigid_count > detail::fem::whole_motions(body.mesh, held)) {
-    say("the mesh has loose or hinged pieces, whose motions the basis leaves out, so a scene will "
-        "refuse this model. Hold each piece, or give each a deformable of its own.");
+    warn(arguments,
+         "the mesh has loose or hinged pieces, whose motions the basis leaves out, so a scene will "
+         "refuse this model. Hold each piece, or give each a deformable of its own.");
   }
 
   Report report;
@@ -140,9 +141,8 @@ ExitStatus reduce(const Arguments& arguments) {
   write_model(arguments.out, body, {solid.orientation, solid.display});
   report.text("model", arguments.out);
   report.number("seconds", stages.seconds());
-  report.number("peak_memory_mb", peak_megabytes());
-  report.print(arguments.json);
-  return done;
+  if (arguments.caller == nullptr) report.number("peak_memory_mb", peak_megabytes());
+  return report;
 }
 
 }  // namespace turnbuckle::app

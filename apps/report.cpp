@@ -40,21 +40,26 @@ void Report::backend(const Analysis& analysis) {
   text("instruction_set", to_string(analysis.instruction_set));
 }
 
-void Report::print(bool as_json) const {
+std::string Report::json() const {
   nlohmann::ordered_json object;
   for (auto [key, item] : items_) {
-    if (as_json) {
-      std::ranges::replace(key, '.', '/');
-      auto& place = object[nlohmann::ordered_json::json_pointer("/" + key)];
-      std::visit([&](const auto& value) { place = value; }, item);
-      continue;
-    }
-    std::ranges::replace_if(key, [](char letter) { return letter == '_' || letter == '.'; }, ' ');
-    fmt::print("{:<21} {}\n", key,
-               std::visit([](const auto& value) { return shown(value); }, item));
+    std::ranges::replace(key, '.', '/');
+    auto& place = object[nlohmann::ordered_json::json_pointer("/" + key)];
+    std::visit([&](const auto& value) { place = value; }, item);
   }
-  if (as_json)
-    fmt::print("{}\n", object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+void Report::print(bool as_json) const {
+  if (as_json) {
+    fmt::print("{}\n", json());
+  } else {
+    for (auto [key, item] : items_) {
+      std::ranges::replace_if(key, [](char letter) { return letter == '_' || letter == '.'; }, ' ');
+      fmt::print("{:<21} {}\n", key,
+                 std::visit([](const auto& value) { return shown(value); }, item));
+    }
+  }
   if (std::fflush(stdout) != 0) {
     throw Error(ErrorCode::file_access, "standard output", "cannot be written",
                 "Check where it is sent");

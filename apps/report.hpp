@@ -28,6 +28,7 @@ class Report {
   void pattern(std::size_t triplets, std::size_t entries, Bandwidth bandwidth);
   void backend(const Analysis& analysis);
 
+  std::string json() const;
   void print(bool as_json) const;
 
  private:

@@ -32,6 +32,8 @@ Scene scene_of(Robot robot) {
 }
 
 Scene read_any(const Arguments& arguments, bool with_shapes) {
+  if (const Caller* caller = arguments.caller)
+    return parse_scene(caller->text, caller->name, caller->folder);
   if (kind_of(arguments.file) == FileKind::urdf) {
     try {
       return scene_of(read_urdf(arguments.file, {.floating_base = arguments.floating_base,
@@ -67,6 +69,16 @@ FileKind kind_of(const std::filesystem::path& path) {
   return start.starts_with('{') || start.starts_with('/') ? FileKind::scene : FileKind::other;
 }
 
+FileKind kind_of(const Arguments& arguments) {
+  return arguments.caller != nullptr ? FileKind::scene : kind_of(arguments.file);
+}
+
+detail::SceneSolids load_solids(const Arguments& arguments) {
+  if (const Caller* caller = arguments.caller)
+    return detail::parse_solids(caller->text, caller->name, caller->folder);
+  return detail::read_solids(arguments.file);
+}
+
 Scene load_scene(const Arguments& arguments, bool with_shapes) {
   Scene scene = read_any(arguments, with_shapes);
   if (arguments.digits == Digits::narrow && scene.deformables.empty()) {
@@ -74,7 +86,7 @@ Scene load_scene(const Arguments& arguments, bool with_shapes) {
                 "a mechanism's penalty needs more digits than a float has",
                 "Use --precision double or mixed");
   }
-  for (const std::string& warning : scene.warnings) say(warning);
+  for (const std::string& warning : scene.warnings) warn(arguments, warning);
   if (!arguments.inputs.empty()) play_inputs(arguments.inputs, scene.mechanism);
   return scene;
 }
@@ -83,7 +95,7 @@ Scene load_mechanism(const Arguments& arguments) {
   Scene scene = load_scene(arguments);
   if (scene.balls) {
     throw Error(ErrorCode::unsupported, arguments.file, "balls have no equilibrium or modes",
-                "Use turnbuckle run");
+                arguments.caller != nullptr ? "Use run()" : "Use turnbuckle run");
   }
   return scene;
 }
@@ -105,9 +117,10 @@ std::filesystem::path results_folder(const Arguments& arguments) {
 
 void mention_assembly(const Arguments& arguments, double shift) {
   if (shift <= 1e-6) return;
-  say(fmt::format(
-      "{}: the drawing broke its joints or drivers, so parts were moved by up to {:.3g} m.",
-      arguments.file, shift));
+  warn(arguments,
+       fmt::format(
+           "{}: the drawing broke its joints or drivers, so parts were moved by up to {:.3g} m.",
+           arguments.file, shift));
 }
 
 }  // namespace turnbuckle::app

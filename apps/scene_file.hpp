@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "apps/commands.hpp"
+#include "scene/soft/solids.hpp"
 #include "turnbuckle/scene/scene.hpp"
 
 // What the commands that read a mechanism share.
@@ -12,6 +13,10 @@ enum class FileKind { scene, urdf, mesh, other };
 
 /// By the name's ending, or else by how the text starts.
 FileKind kind_of(const std::filesystem::path& path);
+
+/// Of the file or the caller's text.
+FileKind kind_of(const Arguments& arguments);
+detail::SceneSolids load_solids(const Arguments& arguments);
 
 /// A scene file, or a URDF file under gravity with a probe on each coordinate. Says its warnings.
 /// A robot alone has nothing to touch but itself, so its shapes are read only when asked for.

@@ -15,20 +15,25 @@
 namespace turnbuckle::app {
 namespace {
 
-void write_matrices(const std::filesystem::path& folder, const FemBody& body,
-                    const LinearModes& modes) {
+/// Gives out the shapes, over the vertices that are not fixed.
+void give_shapes(const Arguments& arguments, const FemBody& body, const LinearModes& modes) {
   const std::vector<Index> vertices = free_vertices(body);
   DenseMatrix<double> shapes(static_cast<Index>(3 * vertices.size()), modes.shapes.columns());
-  for (Index k = 0; k < shapes.columns(); ++k) {
-    for (Index row = 0; row < shapes.rows(); ++row)
+  std::vector<std::string> rows;
+  for (Index row = 0; row < shapes.rows(); ++row) {
+    rows.push_back(fmt::format("{}.{}", vertices[row / 3], "xyz"[row % 3]));
+    for (Index k = 0; k < shapes.columns(); ++k)
       shapes(row, k) = modes.shapes(3 * vertices[row / 3] + row % 3, k);
   }
+  if (arguments.caller != nullptr) arguments.caller->on_shapes(shapes, rows);
+  if (arguments.out.empty()) return;
+  const std::filesystem::path folder = arguments.out;
   detail::make_folder(folder);
   write_matrix_market(folder / "M.mtx", mass_matrix(body));
   write_matrix_market(folder / "K.mtx", stiffness_matrix(body));
   write_matrix_market(folder / "shapes.mtx", shapes);
   detail::OutputFile names(folder / "coordinates.txt");
-  for (const Index vertex : vertices) names.write(fmt::format("{0}.x\n{0}.y\n{0}.z\n", vertex));
+  for (const std::string& row : rows) names.write(row + '\n');
   names.commit();
 }
 
@@ -59,23 +64,23 @@ detail::SceneSolid chosen_solid(const Arguments& arguments, detail::SceneSolids 
   const SolverOptions& solver = arguments.solver;
   if (solver.backend != Backend::automatic || solver.device != Device::cpu ||
       arguments.digits != Digits::wide)
-    say("--backend, --device and --precision do not apply to a solid's modes, and are ignored.");
-  for (const std::string& warning : found.warnings) say(warning);
+    warn(arguments,
+         "--backend, --device and --precision do not apply to a solid's modes, and are ignored.");
+  for (const std::string& warning : found.warnings) warn(arguments, warning);
   return std::move(solids[place]);
 }
 
 void mention_other_holds(const Arguments& arguments, const detail::SceneSolid& solid) {
   if (!solid.has_other_holds) return;
-  say(fmt::format("{}: {} is not held here by its moving pins or its attachments to bodies.",
-                  arguments.file, detail::in_quotes(solid.name)));
+  warn(arguments,
+       fmt::format("{}: {} is not held here by its moving pins or its attachments to bodies.",
+                   arguments.file, detail::in_quotes(solid.name)));
 }
 
-ExitStatus explain_failure(const Arguments& arguments, Status status) {
-  say(fmt::format(
-      "{}: the modes were not found: {}. Look for nearly flat elements, supports that are nearly "
-      "in line, or stiffnesses that differ by many orders.",
-      arguments.file, to_string(status)));
-  return numbers_failed;
+NumbersFailed explain_failure(const Arguments& arguments, Status status) {
+  return {arguments, status, "the modes were not found",
+          "Look for nearly flat elements, supports that are nearly in line, or stiffnesses that "
+          "differ by many orders"};
 }
 
 Error in_users_terms(const Error& error, const Arguments& arguments,
@@ -94,14 +99,15 @@ Error in_users_terms(const Error& error, const Arguments& arguments,
   return {error.code(), place, error.problem(), error.remedy()};
 }
 
-ExitStatus solid_modes(const Arguments& arguments, const detail::SceneSolid& solid) {
+Report solid_modes(const Arguments& arguments, const detail::SceneSolid& solid) {
   mention_other_holds(arguments, solid);
   FemBody body = solid.body;
   if (!solid.is_reduced) {
     body.fixed.insert(body.fixed.end(), solid.grounded.begin(), solid.grounded.end());
   } else if (!solid.grounded.empty()) {
-    say(fmt::format("{}: {} is a flexible link, and these modes are without its attachments.",
-                    arguments.file, detail::in_quotes(solid.name)));
+    warn(arguments,
+         fmt::format("{}: {} is a flexible link, and these modes are without its attachments.",
+                     arguments.file, detail::in_quotes(solid.name)));
   }
   const std::size_t count = arguments.count.value_or(10);
   if (std::cmp_greater(count, max_modes)) {
@@ -111,16 +117,17 @@ ExitStatus solid_modes(const Arguments& arguments, const detail::SceneSolid& sol
         "Ask for fewer");
   }
   const auto start = std::chrono::steady_clock::now();
+  ReductionWork work{.threads = arguments.solver.threads};
+  if (arguments.caller != nullptr) work.progress = arguments.caller->progress;
   LinearModes modes;
   try {
-    modes = find_modes(body, {.count = static_cast<Index>(count)},
-                       {.threads = arguments.solver.threads});
+    modes = find_modes(body, {.count = static_cast<Index>(count)}, work);
   } catch (const Error& error) {
     throw in_users_terms(error, arguments, solid);
   }
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-  if (modes.status != Status::ok) return explain_failure(arguments, modes.status);
-  if (!arguments.out.empty()) write_matrices(arguments.out, body, modes);
+  if (modes.status != Status::ok) throw explain_failure(arguments, modes.status);
+  if (!arguments.out.empty() || arguments.caller != nullptr) give_shapes(arguments, body, modes);
 
   Report report;
   report.text("deformable", solid.name);
@@ -128,8 +135,7 @@ ExitStatus solid_modes(const Arguments& arguments, const detail::SceneSolid& sol
   report.numbers("frequencies_hz", modes.frequencies);
   report.number("seconds", time.count());
   if (!arguments.out.empty()) report.text("matrices", arguments.out);
-  report.print(arguments.json);
-  return done;
+  return report;
 }
 
 }  // namespace turnbuckle::app

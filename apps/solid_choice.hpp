@@ -12,12 +12,11 @@ detail::SceneSolid chosen_solid(const Arguments& arguments, detail::SceneSolids 
 /// Warns that its attachments to bodies and its moving pins play no part.
 void mention_other_holds(const Arguments& arguments, const detail::SceneSolid& solid);
 
-/// Says why. It returns the exit status.
-ExitStatus explain_failure(const Arguments& arguments, Status status);
+NumbersFailed explain_failure(const Arguments& arguments, Status status);
 /// An Error from the library, with its place as the user knows it.
 Error in_users_terms(const Error& error, const Arguments& arguments,
                      const detail::SceneSolid& solid);
 
-ExitStatus solid_modes(const Arguments& arguments, const detail::SceneSolid& solid);
+Report solid_modes(const Arguments& arguments, const detail::SceneSolid& solid);
 
 }  // namespace turnbuckle::app

@@ -5,7 +5,7 @@ turnbuckle_module(scene
   ball_run.cpp cell.cpp csv.cpp groups.cpp inputs.cpp json_parse.cpp json_value.cpp
   probe_columns.cpp probe_log.cpp read_balls.cpp read_bodies.cpp read_contact.cpp read_forces.cpp
   read_joints.cpp read_probes.cpp read_robots.cpp read_scene.cpp read_shapes.cpp reader.cpp
-  results.cpp run.cpp run_loop.cpp
+  results.cpp run.cpp run_loop.cpp run_simulation.cpp
   names.cpp simulation.cpp
   links/add_links.cpp links/link_checks.cpp links/link_method.cpp links/link_shape.cpp
   recording/description.cpp recording/picture.cpp recording/recorder.cpp recording/recording.cpp

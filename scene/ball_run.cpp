@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "scene/run_loop.hpp"
-
 namespace turnbuckle::detail {
 namespace {
 
@@ -109,27 +107,6 @@ Balls make_balls(const Scene& scene) {
   } catch (const Error& error) {
     throw placed_in_scene(error);
   }
-}
-
-RunSummary run_balls(const Scene& scene, const RunOptions& options) {
-  if (!options.checkpoint.empty() || !options.resume.empty() || !options.tangent.empty()) {
-    throw Error(ErrorCode::unsupported, "balls", "these have neither checkpoints nor a tangent",
-                "Leave those options out");
-  }
-  Balls balls = make_balls(scene);
-  std::optional<Results> results;
-  if (Results::are_wanted(options) && scene.balls) {
-    const BallSettings& settings = *scene.balls;
-    results.emplace(options, scene.time, columns_of(scene, settings.masses, balls),
-                    [&](const Heading& heading) { return subject_of(heading, settings, balls); });
-  }
-  RunSummary summary;
-  RunLoop loop(scene.time, options, results, summary);
-  loop.with_fixed_steps([&](double /*until*/) { return StepResult{balls.step()}; });
-  loop.finish();
-  summary.collisions = balls.collisions();
-  summary.ball_times = balls.times();
-  return summary;
 }
 
 }  // namespace turnbuckle::detail

@@ -19,6 +19,4 @@ Momentum momentum_of(const Balls& balls, const std::vector<double>& masses);
 /// and the balls must outlive them.
 Columns columns_of(const Scene& scene, const std::vector<double>& masses, const Balls& balls);
 
-RunSummary run_balls(const Scene& scene, const RunOptions& options);
-
 }  // namespace turnbuckle::detail

@@ -28,8 +28,9 @@ struct JsonNode {
 /// Comments are allowed.
 JsonNode parse_json_file(const std::filesystem::path& path);
 JsonNode parse_json(std::string_view text, const std::string& name);
-/// A scene file without its comments, for other parsers. It is checked only as JSON.
-std::string scene_as_json(const std::filesystem::path& path);
+std::string read_scene_text(const std::filesystem::path& path);
+/// That text without its comments, for other parsers. It is checked only as JSON.
+std::string scene_as_json(const std::string& text, const std::string& name);
 
 /// A place in a JSON tree. Whatever is not as asked for throws Error with the file, line and path.
 class JsonValue {

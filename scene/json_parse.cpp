@@ -149,7 +149,7 @@ void refuse_repeated_keys(const JsonNode& node, const std::string& file) {
 }  // namespace
 
 JsonNode parse_json_file(const std::filesystem::path& path) {
-  return TreeBuilder(path.string()).parse(read_text_file(path, largest_file));
+  return TreeBuilder(path.string()).parse(read_scene_text(path));
 }
 
 JsonNode parse_json(std::string_view text, const std::string& name) {
@@ -161,9 +161,12 @@ JsonNode parse_json(std::string_view text, const std::string& name) {
   return TreeBuilder(name).parse(to_utf8(std::string(text)));
 }
 
-std::string scene_as_json(const std::filesystem::path& path) {
-  const std::string text = read_text_file(path, largest_file);
-  refuse_repeated_keys(TreeBuilder(path.string()).parse(text), path.string());
+std::string read_scene_text(const std::filesystem::path& path) {
+  return read_text_file(path, largest_file);
+}
+
+std::string scene_as_json(const std::string& text, const std::string& name) {
+  refuse_repeated_keys(TreeBuilder(name).parse(text), name);
   return nlohmann::ordered_json::parse(text, nullptr, true, true).dump();
 }
 

@@ -117,6 +117,22 @@ Scene checked_scene(const detail::JsonNode& tree, const std::string& file,
   return scene;
 }
 
+detail::SceneSolids solids_of(const detail::JsonNode& tree, const std::string& file,
+                              const std::filesystem::path& folder) {
+  const JsonValue root(file, tree);
+  check_root(root);
+  Reader reader{folder};
+  Scene scene;
+  detail::SceneSolids found;
+  for (const JsonValue& item : root.items_of("deformables")) {
+    ++found.deformables;
+    detail::SceneSolid solid = read_solid(item, scene, reader);
+    if (solid.body.mesh.dimension() == 3) found.solids.push_back(std::move(solid));
+  }
+  found.warnings = std::move(scene.warnings);
+  return found;
+}
+
 }  // namespace
 
 Scene read_scene(const std::filesystem::path& path) {
@@ -129,20 +145,12 @@ Scene parse_scene(std::string_view text, const std::string& name,
 }
 
 detail::SceneSolids detail::read_solids(const std::filesystem::path& path) {
-  const std::string file = path.string();
-  const JsonNode tree = parse_json_file(path);
-  const JsonValue root(file, tree);
-  check_root(root);
-  Reader reader{path.parent_path()};
-  Scene scene;
-  SceneSolids found;
-  for (const JsonValue& item : root.items_of("deformables")) {
-    ++found.deformables;
-    SceneSolid solid = read_solid(item, scene, reader);
-    if (solid.body.mesh.dimension() == 3) found.solids.push_back(std::move(solid));
-  }
-  found.warnings = std::move(scene.warnings);
-  return found;
+  return solids_of(parse_json_file(path), path.string(), path.parent_path());
+}
+
+detail::SceneSolids detail::parse_solids(std::string_view text, const std::string& name,
+                                         const std::filesystem::path& folder) {
+  return solids_of(parse_json(text, name), name, folder);
 }
 
 }  // namespace turnbuckle

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "scene/ball_run.hpp"
 #include "scene/probe_columns.hpp"
 #include "scene/run_loop.hpp"
+#include "scene/run_simulation.hpp"
 #include "src/files.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
 
@@ -105,48 +105,21 @@ RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
   return summary;
 }
 
-RunSummary run_deformables(const Scene& scene, const RunOptions& options) {
+RunSummary run_without_state(const Scene& scene, const RunOptions& options) {
   if (!options.checkpoint.empty() || !options.resume.empty() || !options.tangent.empty()) {
-    throw Error(ErrorCode::unsupported, "deformables",
+    throw Error(ErrorCode::unsupported, scene.deformables.empty() ? "balls" : "deformables",
                 "these have neither checkpoints nor a tangent", "Leave those options out");
   }
   Simulation simulation(scene, options.integrator);
-  std::vector<std::string> said;
-  const auto warn = [&] {
-    for (const std::string& warning : simulation.warnings()) {
-      if (options.warn && std::ranges::count(said, warning) == 0)
-        options.warn(said.emplace_back(warning));
-    }
-  };
-  warn();
-  RunSummary summary{.status = simulation.started().status,
-                     .velocity_correction = simulation.started().velocity_correction,
-                     .assembly_shift = simulation.model().assembly_shift(),
-                     .substeps = simulation.substeps()};
-  detail::ProbeColumns probes(scene, simulation.model(), &simulation);
-  std::optional<detail::Results> results;
-  if (detail::Results::are_wanted(options)) {
-    results.emplace(
-        options, scene.time, columns_of(probes, simulation.state()),
-        [&](const detail::Heading& heading) { return subject_of(heading, scene, simulation); });
-  }
-  detail::RunLoop loop(scene.time, options, results, summary);
-  if (simulation.started())
-    loop.with_fixed_steps([&](double /*until*/) { return simulation.step(); });
-  loop.finish();
-  warn();
-  for (Index k = 0; k < std::ssize(scene.deformables); ++k)
-    summary.vertices += std::ssize(simulation.positions(k));
-  return summary;
+  return detail::run_simulation(scene, simulation, options);
 }
 
 }  // namespace
 
 RunSummary run_scene(const Scene& scene, const RunOptions& options) {
   detail::check_time(scene.time);
-  RunSummary summary = !scene.deformables.empty() ? run_deformables(scene, options)
-                       : scene.balls              ? detail::run_balls(scene, options)
-                                                  : run_mechanism(scene, options);
+  RunSummary summary = scene.balls || !scene.deformables.empty() ? run_without_state(scene, options)
+                                                                 : run_mechanism(scene, options);
   if (options.vtk && !options.directory.empty()) write_vtk(options.directory);
   return summary;
 }

@@ -161,7 +161,7 @@ void write_replay_page(const Arguments& arguments, const std::filesystem::path& 
     const std::string note =
         fmt::format("The run ended early, at {:.6g} s: {}.", recording.last_time,
                     recording.fault.value_or("its recording was cut short"));
-    say(arguments.file + ": " + note);
+    warn(arguments, arguments.file + ": " + note);
     notes.push_back(note);
   }
   const double spare =

@@ -8,7 +8,7 @@
 
 namespace turnbuckle::app {
 
-ExitStatus view(const Arguments& given) {
+Report view(const Arguments& given) {
   namespace fs = std::filesystem;
   Arguments arguments = given;
   if (fs::path(given.file).filename() == detail::recording_name)
@@ -36,8 +36,7 @@ ExitStatus view(const Arguments& given) {
     report.text("series", (source / detail::series_name).string());
   }
   report.text("page", page.string());
-  report.print(arguments.json);
-  return done;
+  return report;
 }
 
 }  // namespace turnbuckle::app

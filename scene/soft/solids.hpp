@@ -29,5 +29,8 @@ struct SceneSolids {
 
 /// Reads no more of a scene than its deformables, so their models need not exist yet.
 SceneSolids read_solids(const std::filesystem::path& path);
+/// The same, with the arguments of parse_scene().
+SceneSolids parse_solids(std::string_view text, const std::string& name,
+                         const std::filesystem::path& folder);
 
 }  // namespace turnbuckle::detail
