@@ -1,6 +1,6 @@
 """Repeated sparse solves, mechanisms and soft bodies for real-time simulators."""
 
-from turnbuckle import _core
+from turnbuckle import _core, readings
 from turnbuckle._batch import BatchSolver
 from turnbuckle._errors import (
     ArgumentError,
@@ -13,6 +13,11 @@ from turnbuckle._errors import (
     NumericalError,
     UnsupportedError,
 )
+from turnbuckle._replay import Replay
+from turnbuckle._requests import SceneWarning
+from turnbuckle._results import Modes, Results
+from turnbuckle._scene import Scene, load
+from turnbuckle._simulation import Simulation
 from turnbuckle._solver import Solver, splu
 from turnbuckle._solver_types import Analysis
 
@@ -28,8 +33,16 @@ __all__ = [
     "FileAccessError",
     "FileFormatError",
     "LimitError",
+    "Modes",
     "NumericalError",
+    "Replay",
+    "Results",
+    "Scene",
+    "SceneWarning",
+    "Simulation",
     "Solver",
     "UnsupportedError",
+    "load",
+    "readings",
     "splu",
 ]

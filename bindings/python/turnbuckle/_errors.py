@@ -1,8 +1,11 @@
 """The exceptions. Each is also the built-in one that a caller would expect."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.linalg import LinAlgError
+
+if TYPE_CHECKING:
+    from turnbuckle._results import Results
 
 
 class Error(Exception):
@@ -64,6 +67,8 @@ class NumericalError(Error, RuntimeError, LinAlgError):
     """The numbers failed. `status` says how: "singular", "no convergence" and so on."""
 
     code = "numerical"
+    results: "Results | None" = None
+    """Of a scene's run, up to where it failed."""
 
     def __init__(self, place: str, problem: str, remedy: str, status: str = "") -> None:
         super().__init__(place, problem, remedy)
