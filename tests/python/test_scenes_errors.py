@@ -42,6 +42,11 @@ def test_a_file_that_is_no_scene(text, problem, tmp_path):
     assert problem in error_of(turnbuckle.load, tmp_path / "s.json").problem
 
 
+def test_a_fault_that_shows_only_in_use_names_the_file():
+    path = EXAMPLES / "jelly.json"
+    assert error_of(turnbuckle.load(path).statics).place == f"{path}: deformables[0].method"
+
+
 def test_files_that_cannot_be_used(tmp_path):
     assert isinstance(error_of(turnbuckle.load, tmp_path / "none.json"), OSError)
     assert isinstance(error_of(Scene().save, tmp_path / "none/s.json"), OSError)
@@ -61,6 +66,7 @@ def test_what_json_lacks_is_refused_with_its_place():
         ({"shapes": [{"points": np.array([[0, 0], [0, -np.inf]])}]}, "shapes[0].points[1][1]"),
         ({"mass": np.complex128(1)}, "mass"),
         ({"shapes": {1, 2}}, "shapes"),
+        ({"shapes": [{"file": "\udcff.obj"}]}, "shapes[0].file"),
     ]:
         assert error_of(scene.add_body, "b", **keys).place == f"bodies[1].{place}"
     assert scene.data == before
@@ -83,6 +89,7 @@ def test_the_reader_suggests_a_key():
         {"step": 0},
         {"step": "1"},
         {"end": math.nan},
+        {"end": 10**400},
         {"scheme": "euler"},
         {"backend": 3},
         {"device": "gpu"},

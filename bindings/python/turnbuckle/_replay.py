@@ -34,12 +34,13 @@ class Replay:
 
 
 def page_of(recording: bytes, max_size: float) -> str:
-    with tempfile.TemporaryDirectory(prefix="turnbuckle-") as folder, python_terms():
+    with tempfile.TemporaryDirectory(prefix="turnbuckle-") as folder:
         Path(folder, RECORDING).write_bytes(recording)
         # The page itself says if the run ended early.
         request = options(folder=folder, max_size=max_size) | {"warn": lambda message: None}
         try:
-            _core.scenes.view(request)
+            with python_terms(request):
+                _core.scenes.view(request)
         except LimitError as error:
             raise LimitError("max_size", error.problem, error.remedy) from None
         return Path(folder, "index.html").read_text(encoding="utf-8")

@@ -41,8 +41,10 @@ class SceneWarning(UserWarning):
 
 def real(place: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
     if not isinstance(value, numbers.Real):
-        raise ArgumentTypeError(place, f"it is a {type(value).__name__}", "Give a number")
-    if not least <= float(value) <= most or math.isinf(value):
+        raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a number")
+    # An int may be too large for a float.
+    number = value if isinstance(value, int) else float(value)
+    if not (abs(number) <= sys.float_info.max and least <= number <= most):
         bounds = f"{least:g} to {most:g}" if math.isfinite(most) else "a finite number"
         raise ArgumentError(place, f"{value} is out of range", f"Use {bounds}")
     return float(value)
@@ -50,7 +52,7 @@ def real(place: str, value: Any, least: float = -math.inf, most: float = math.in
 
 def whole(place: str, value: Any, least: int, most: int) -> int:
     if not isinstance(value, numbers.Integral):
-        raise ArgumentTypeError(place, f"it is a {type(value).__name__}", "Give a whole number")
+        raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a whole number")
     if not least <= int(value) <= most:
         raise ArgumentError(place, f"{value} is out of range", f"Use {least} to {most}")
     return int(value)
@@ -58,13 +60,13 @@ def whole(place: str, value: Any, least: int, most: int) -> int:
 
 def word(place: str, value: Any) -> bytes:
     if not isinstance(value, str):
-        raise ArgumentTypeError(place, f"it is a {type(value).__name__}", "Give a string")
+        raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a string")
     return value.encode(errors="backslashreplace")
 
 
 def path_bytes(place: str, value: Any) -> bytes:
     if not isinstance(value, str | os.PathLike):
-        raise ArgumentTypeError(place, f"it is a {type(value).__name__}", "Give a path")
+        raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a path")
     path = os.fsencode(value)
     if not path or b"\0" in path:
         raise ArgumentError(place, f"{value!r} is not a path", "Name a file or a folder")
@@ -107,10 +109,13 @@ def reword(error: Error) -> None:
 
 
 @contextlib.contextmanager
-def python_terms() -> Iterator[None]:
+def python_terms(request: Request) -> Iterator[None]:
     """An Error from within names arguments in place of the command's options."""
     try:
         yield
     except Error as error:
+        # A simulation knows its deformables' numbers, but not their file.
+        if "name" in request and error.place.startswith("deformables["):
+            error.place = f"{os.fsdecode(request['name'])}: {error.place}"
         reword(error)
         raise

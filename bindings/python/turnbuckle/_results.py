@@ -102,7 +102,7 @@ class Modes:
 def results_of(command: Callable[[Request], Rows], request: Request, record: bool) -> Results:
     """The recording is read into memory, so that no file has to outlive the call."""
     with contextlib.ExitStack() as stack:
-        stack.enter_context(python_terms())
+        stack.enter_context(python_terms(request))
         is_kept = "out" in request
         if record and not is_kept:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="turnbuckle-"))

@@ -48,7 +48,9 @@ class Scene(SceneParts):
             data = {"version": 1, "time": {"step": 0.001, "end": 1}}
         if not isinstance(data, Mapping):
             raise ArgumentTypeError(
-                "data", f"it is a {type(data).__name__}", "Give a dict, or use load() for a file"
+                "data",
+                f"its type is {type(data).__name__}",
+                "Give a dict, or use load() for a file",
             )
         self.data = plain(data)
         self.folder = Path(os.fsdecode(path_bytes("folder", folder))).absolute()
@@ -71,8 +73,9 @@ class Scene(SceneParts):
 
     def check(self) -> None:
         """Reads the scene and the files that it names, and raises or warns as a run would."""
-        with python_terms():
-            _core.scenes.check(self._request())
+        request = self._request()
+        with python_terms(request):
+            _core.scenes.check(request)
 
     def run(
         self,
@@ -140,7 +143,7 @@ class Scene(SceneParts):
         A folder `out` gets the matrices, as from `turnbuckle modes`.
         """
         request = self._request(count=count, deformable=deformable, out=out, threads=threads)
-        with python_terms():
+        with python_terms(request):
             coordinates, shapes, report = _core.scenes.modes(request)
         summary = json.loads(report)
         frequencies = np.array(summary["frequencies_hz"], dtype=float)
@@ -176,7 +179,7 @@ class Scene(SceneParts):
         )
         request["out"] = os.path.join(request["folder"], path_bytes("out", out))
         request |= {"no_derivatives": not derivatives, "no_cubature": not cubature}
-        with python_terms():
+        with python_terms(request):
             summary: dict[str, Any] = json.loads(_core.scenes.reduce(request))
         return summary
 

@@ -26,10 +26,12 @@ def plain(value: Any, place: str = "", depth: int = 0) -> Any:
         value = value.tolist()
     if isinstance(value, float) and not math.isfinite(value):
         raise ArgumentError(place, f"it is {value}", "Give a finite number, or leave the key out")
+    if isinstance(value, os.PathLike):
+        value = os.fsdecode(value)
+    if isinstance(value, str) and value.encode(errors="ignore").decode() != value:
+        raise ArgumentError(place, f"{value!r} is not Unicode text", "Use another name")
     if value is None or isinstance(value, int | float | str):
         return value
-    if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
     if depth > DEEPEST:
         raise ArgumentError(place, "it is nested too deeply", "Look for a part that holds itself")
     if isinstance(value, Mapping):
@@ -49,7 +51,7 @@ def plain(value: Any, place: str = "", depth: int = 0) -> Any:
         return plain(np.asarray(value), place, depth + 1)
     raise ArgumentTypeError(
         place or "data",
-        f"a scene cannot hold a {type(value).__name__}",
+        f"its type is {type(value).__name__}",
         "Use numbers, text, paths, lists, arrays and dicts",
     )
 

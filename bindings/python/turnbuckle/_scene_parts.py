@@ -73,7 +73,7 @@ def add(owner: dict[str, Any], place: str, /, **keys: Any) -> Part:
     key = place.rpartition(".")[2]
     parts = owner.get(key, [])
     if not isinstance(parts, list):
-        raise ArgumentTypeError(place, f"it is a {type(parts).__name__}", "Make it a list")
+        raise ArgumentTypeError(place, f"its type is {type(parts).__name__}", "Make it a list")
     renamed = {name.removesuffix("_"): value for name, value in keys.items()}
     part: Part = plain(renamed, f"{place}[{len(parts)}]")
     owner.setdefault(key, parts).append(part)

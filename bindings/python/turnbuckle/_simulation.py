@@ -49,20 +49,21 @@ class Simulation:
     ) -> None:
         if not hasattr(scene, "_request"):
             raise ArgumentTypeError(
-                "scene", f"it is a {type(scene).__name__}", "Give a Scene, such as load() returns"
+                "scene",
+                f"its type is {type(scene).__name__}",
+                "Give a Scene, such as load() returns",
             )
-        self._start(
-            scene._request(
-                step=step,
-                scheme=scheme,
-                step_error=step_error,
-                backend=backend,
-                device=device,
-                precision=precision,
-                threads=threads,
-            )
+        request = scene._request(
+            step=step,
+            scheme=scheme,
+            step_error=step_error,
+            backend=backend,
+            device=device,
+            precision=precision,
+            threads=threads,
         )
-        with python_terms():
+        self._start(request)
+        with python_terms(request):
             self._own.check_start()
 
     @property
@@ -191,7 +192,7 @@ class Simulation:
             return readings.Momentum(*self._own.momentum())
 
     def _start(self, request: Request) -> None:
-        with python_terms():
+        with python_terms(request):
             self._own = _core.scenes.Simulation(request)
         # A controller or a signal handler reads between steps, on the thread that holds the lock.
         self._lock = threading.RLock()
@@ -230,7 +231,9 @@ def vector(place: str, value: ArrayLike, size: int) -> Floats:
 
 def controlled_run(control: Callable[[Simulation], object]) -> Callable[[Request], Rows]:
     if not callable(control):
-        raise ArgumentTypeError("control", f"it is a {type(control).__name__}", "Give a function")
+        raise ArgumentTypeError(
+            "control", f"its type is {type(control).__name__}", "Give a function"
+        )
 
     def run(request: Request) -> Rows:
         simulation = Simulation.__new__(Simulation)
