@@ -21,8 +21,8 @@ from .mechanisms import table
 
 ROOT = Path(__file__).resolve().parents[1]
 CASE = "python-resolve-702"
-ROUNDS = 201
-CALLS, SCIPY_CALLS = 100, 5  # In a round, which then lasts about 2 ms.
+ROUNDS = 1001
+CALLS, SCIPY_CALLS = 15, 1  # Rounds are so short that few are interrupted on a busy machine.
 RATIO_BAR, EXTRA_US_BAR = 10, 3
 
 Numbers = NDArray[np.float64]
@@ -122,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench.python_resolve", description=__doc__)
     parser.add_argument("--append", action="store_true", help="continue the table and the file")
     append = parser.parse_args().append
-    library = ctypes.CDLL(ROOT / "build/release/lib/libturnbuckle_python_peer.so")
+    library = ctypes.CDLL(str(ROOT / "build/release/lib/libturnbuckle_python_peer.so"))
     if not append:
         table.print_heading(turnbuckle.splu([[1]]).analysis().instruction_set)
     rows = list(measure(library))

@@ -12,3 +12,6 @@ foreach(suite IN LISTS suites)
   set_tests_properties(python.${suite} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()
 set_tests_properties(python.wheel PROPERTIES LABELS build)
+# The compiler's name and the locale are in the cache's keys.
+set_property(TEST python.wheel APPEND PROPERTY ENVIRONMENT
+  CXX=${CMAKE_CXX_COMPILER} PYTHONCOERCECLOCALE=0)

@@ -163,6 +163,14 @@ def test_data_that_scipy_has_sorted_is_noticed(form):
     assert_solves(matrix, B[:2], lu.solve(B[:2]))
 
 
+def test_a_matrix_whose_arrays_were_replaced():
+    matrix = A.copy()
+    lu = splu(matrix)
+    matrix.data = strided(2 * matrix.data)
+    lu.refactor(matrix)
+    assert_solves(2 * A, B, lu.solve(B))
+
+
 def test_the_matrix_is_not_kept():
     matrix = A.copy()
     lu, data = splu(matrix), weakref.ref(matrix.data)

@@ -74,6 +74,8 @@ class Solver:
         try:
             if self._takes_values and self._core.refactor(A):
                 return
+            if source is not None and A is source and self._factor_as_it_is(A):
+                return
         except Error as error:
             reword(error)
             raise
@@ -142,6 +144,20 @@ class Solver:
         self._takes_values = lists_its_values(given)
         self._source = weakref.ref(given) if hasattr(given, "tocoo") else lambda: None
         call(self._core.factor, matrix)
+
+    def _factor_as_it_is(self, given: Any) -> bool:
+        """Saves a loop over one CSR or CSC matrix the search for what must be converted."""
+        form = given.format
+        if form not in ("csr", "csc") or given.shape != (self._size, self._size):
+            return False
+        try:
+            if form == "csr":
+                self._core.factor((form, given.indptr, given.indices, given.data))
+            else:
+                self._core.factor((form, given.indices, given.indptr, given.data))
+        except TypeError:
+            return False
+        return True
 
     def _columns(self, given: ArrayLike, place: str) -> Array:
         array = real(given, place)
