@@ -16,7 +16,7 @@ extern "C" double time_resolves(Index size, const Index* starts, const Index* ro
   const MatrixView<double> matrix(
       size, size,
       {Layout::csc, std::span(rows, numbers.size()), std::span(starts, n + 1), numbers});
-  if (!solver.factor(matrix)) return -1;
+  if (!solver.factor_and_solve(matrix, {b, n}, {x, n})) return -1;
   const auto start = std::chrono::steady_clock::now();
   for (int call = 0; call < calls; ++call) {
     const FactorResult result = compares_pattern ? solver.factor(matrix) : solver.refactor(numbers);

@@ -35,5 +35,7 @@ command("run", SCENE, "--end", str(expected[0]), "--out", "results")
 table = np.loadtxt("results/probes.csv", delimiter=",", skiprows=1)
 np.testing.assert_allclose(table[-1, :4], expected, atol=1e-3)
 command("view", "results")
+results = turnbuckle.load(SCENE).run(end=float(expected[0]))
+np.testing.assert_allclose(results["B0"][-1], expected[1:], atol=1e-3)
 
 print(turnbuckle._core.__file__)
