@@ -20,6 +20,7 @@ from turnbuckle._scene import Scene, load
 from turnbuckle._simulation import Simulation
 from turnbuckle._solver import Solver, splu
 from turnbuckle._solver_types import Analysis
+from turnbuckle._sweep import Table, grid, sample, sweep
 
 __version__ = _core.version
 
@@ -41,8 +42,12 @@ __all__ = [
     "SceneWarning",
     "Simulation",
     "Solver",
+    "Table",
     "UnsupportedError",
+    "grid",
     "load",
     "readings",
+    "sample",
     "splu",
+    "sweep",
 ]
