@@ -26,6 +26,7 @@ include(GNUInstallDirs)
 include(cmake/module_graph.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/modules.cmake)
+include(cmake/licences.cmake)
 
 # A host's build makes only the modules that it links.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT TURNBUCKLE_INSTALL)
@@ -46,11 +47,13 @@ if(TURNBUCKLE_PYTHON)
   add_subdirectory(bindings/python)
 endif()
 
+if(TURNBUCKLE_INSTALL AND NOT SKBUILD)
+  include(cmake/install.cmake)
+endif()
+
 if(TURNBUCKLE_DEVELOP)
   # The tests' oracle and the benchmarks' peer.
   add_library(turnbuckle_lapack INTERFACE)
-  find_library(TURNBUCKLE_SERIAL_BLAS openblas NO_DEFAULT_PATH
-    PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial)
   if(TURNBUCKLE_SERIAL_BLAS)
     target_link_libraries(turnbuckle_lapack INTERFACE ${TURNBUCKLE_SERIAL_BLAS})
   else()

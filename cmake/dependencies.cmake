@@ -23,14 +23,45 @@ function(turnbuckle_headers module header debian)
   target_include_directories(turnbuckle_${module} SYSTEM PRIVATE ${${folder}})
 endfunction()
 
+# turnbuckle_link(MODULE NAME TARGET), for a compiled library. The installed package links the same
+# file, as turnbuckle::_NAME.
+function(turnbuckle_link module name target)
+  target_link_libraries(turnbuckle_${module} PRIVATE $<BUILD_INTERFACE:${target}>)
+  # A target may be a header alone, or stand for another.
+  while(TARGET ${target})
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL INTERFACE_LIBRARY)
+      break()
+    endif()
+    get_target_property(target ${target} INTERFACE_LINK_LIBRARIES)
+  endwhile()
+  if(NOT TURNBUCKLE_INSTALL OR NOT TARGET ${target})
+    return()
+  endif()
+  target_link_libraries(turnbuckle_${module} PRIVATE $<INSTALL_INTERFACE:turnbuckle::_${name}>)
+  get_target_property(file ${target} LOCATION)
+  # The name that a run-time package has and keeps: libfmt.so.9 for libfmt.so.9.1.0.
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" file ${file})
+  get_property(names GLOBAL PROPERTY TURNBUCKLE_LINKED_NAMES)
+  if(NOT name IN_LIST names)
+    set_property(GLOBAL APPEND PROPERTY TURNBUCKLE_LINKED_NAMES ${name})
+    set_property(GLOBAL APPEND PROPERTY TURNBUCKLE_LINKED_FILES ${file})
+  endif()
+endfunction()
+
 # Without its LGPL parts.
 function(turnbuckle_eigen module)
   target_link_libraries(turnbuckle_${module} PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
   target_compile_definitions(turnbuckle_${module} PRIVATE EIGEN_MPL2_ONLY)
 endfunction()
 
-turnbuckle_find(Eigen3 libeigen3-dev 3.4 NO_MODULE)
-turnbuckle_find(fmt libfmt-dev)
+# A host may have fetched these two already.
+if(NOT TARGET Eigen3::Eigen)
+  turnbuckle_find(Eigen3 libeigen3-dev 3.4 NO_MODULE)
+endif()
+if(NOT TARGET fmt::fmt)
+  turnbuckle_find(fmt libfmt-dev)
+endif()
 turnbuckle_find(OpenMP "libomp-dev, for Clang" COMPONENTS CXX)
 find_package(Threads REQUIRED)
 

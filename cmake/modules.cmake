@@ -30,13 +30,17 @@ function(turnbuckle_module name)
   set(shared ${static}_shared)
   add_library(${static} STATIC ${ARGN})
   turnbuckle_own_library(${static})
-  target_link_libraries(${static} PRIVATE fmt::fmt)
+  turnbuckle_link(${name} fmt fmt::fmt)
 
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
   add_library(${shared} SHARED ${PROJECT_BINARY_DIR}/empty.cpp)
   set_target_properties(${shared} PROPERTIES OUTPUT_NAME ${static} VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR} INSTALL_RPATH $ORIGIN
     LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  # The C API keeps its binary interface from release to release.
+  if(name IN_LIST turnbuckle_c_modules)
+    set_target_properties(${shared} PROPERTIES SOVERSION 0)
+  endif()
   # It calls a lower module's public functions in that module's shared library, and has hidden
   # copies of the private ones. So no private function that two modules call may keep state.
   target_link_libraries(${shared} PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,${static}>)

@@ -17,5 +17,5 @@ turnbuckle_module(scene
   urdf/build.cpp urdf/filter.cpp urdf/parse.cpp urdf/shapes.cpp urdf/start.cpp
   urdf/tree.cpp)
 turnbuckle_eigen(scene)
-target_link_libraries(turnbuckle_scene PRIVATE
-  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml)
+target_link_libraries(turnbuckle_scene PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+turnbuckle_link(scene pugixml pugixml::pugixml)

@@ -1,6 +1,7 @@
 #include "src/cuda_loader.hpp"
 
 #include <dlfcn.h>
+#include <sys/auxv.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -19,11 +20,18 @@ std::string find_library() {
   // A set-user-ID program must not load what its caller names.
   const char* chosen = secure_getenv("TURNBUCKLE_CUDA_LIBRARY");
   if (chosen != nullptr && *chosen != '\0') return chosen;
+  // Beside the shared library or the Python module that holds this, or else in the program's lib/.
   std::error_code ignored;
   const auto program = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  const auto beside = program.parent_path().parent_path() / "lib" / library_name;
-  return program.is_absolute() && std::filesystem::exists(beside, ignored) ? beside.string()
-                                                                           : library_name;
+  std::filesystem::path holder;
+  // A program's own name there is whatever its caller chose.
+  if (Dl_info info; dladdr(library_name, &info) != 0 && getauxval(AT_SECURE) == 0)
+    holder = info.dli_fname;
+  for (const auto& folder : {holder.parent_path(), program.parent_path().parent_path() / "lib"}) {
+    if (folder.is_absolute() && exists(folder / library_name, ignored))
+      return folder / library_name;
+  }
+  return library_name;
 }
 
 [[noreturn]] void refuse_release() {

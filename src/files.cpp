@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <fstream>
 #include <memory>
@@ -103,10 +102,13 @@ OutputFile::OutputFile(const fs::path& path) : destination_(path) {
   } else {
     // Replace what a link points to, not the link.
     if (fs::is_symlink(path, ignored) && fs::exists(status)) destination_ = fs::canonical(path);
-    static std::atomic<unsigned> serial = 0;
-    temporary_ = destination_;
-    temporary_ += fmt::format(".{}-{}.partial", getpid(), serial++);
-    file_ = std::fopen(temporary_.c_str(), "wbx");
+    // Another thread may be writing the same file, or a process with this number may have died.
+    unsigned serial = 0;
+    do {
+      temporary_ = destination_;
+      temporary_ += fmt::format(".{}-{}.partial", getpid(), serial++);
+      file_ = std::fopen(temporary_.c_str(), "wbx");
+    } while (file_ == nullptr && errno == EEXIST);
     if (file_ != nullptr && fs::exists(status)) {
       fs::permissions(temporary_, status.permissions(), ignored);
     }

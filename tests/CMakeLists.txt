@@ -33,10 +33,10 @@ turnbuckle_tests(core colouring_test.cpp device_test.cpp launch_test.cpp text_te
 turnbuckle_tests(formats assembly_test.cpp conversion_test.cpp matrix_market_test.cpp
   mesh_files_test.cpp mesh_geometry_test.cpp triangle_mesh_test.cpp)
 turnbuckle_tests(solvers
-  batch_test.cpp faults_test.cpp gpu_test.cpp interface_test.cpp iterative_test.cpp mixed_test.cpp
+  batch_test.cpp eigen_test.cpp faults_test.cpp gpu_test.cpp interface_test.cpp iterative_test.cpp mixed_test.cpp
   public_matrices_test.cpp random_test.cpp structure_test.cpp suite_test.cpp
   dissection_test.cpp supernodal_faults_test.cpp supernodal_test.cpp)
-target_link_libraries(solvers_cases PUBLIC turnbuckle_lapack)
+target_link_libraries(solvers_cases PUBLIC turnbuckle_lapack PRIVATE Eigen3::Eigen)
 include(collision/shapes.cmake)
 include(collision/balls.cmake)
 turnbuckle_tests(multibody
@@ -60,6 +60,7 @@ include(c/solvers.cmake)
 add_subdirectory(fortran)
 add_subdirectory(c_scene)
 add_subdirectory(stand_in)
+include(package/tests.cmake)
 if(TURNBUCKLE_PYTHON)
   add_subdirectory(python)
 endif()

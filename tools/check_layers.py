@@ -37,6 +37,7 @@ def faults_in(path: str) -> Iterator[str]:
     own = module_of(path)
     for bracket, included in INCLUDE.findall((ROOT / path).read_text(encoding="utf-8")):
         is_standard = bracket == "<" and (included in C_HEADERS or not set("./") & set(included))
+        is_standard |= path.endswith("/eigen.hpp") and included.startswith("Eigen/")
         if path.startswith("include/") and not (is_standard or included.startswith("turnbuckle/")):
             yield f"{path}: a public header may not include {included}"
         if path.startswith("include/") and path.endswith(".h") and not included.endswith(".h"):

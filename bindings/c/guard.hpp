@@ -12,14 +12,11 @@
 #include "turnbuckle/core/error.hpp"
 #include "turnbuckle/core/status.hpp"
 
-/// Sets the thread's message to the pieces, cut to fit, without allocating. It is exported only so
-/// that every C module reaches the same message.
-extern "C" TURNBUCKLE_API void tb_detail_set_message(const std::string_view* pieces,
-                                                     std::size_t count) noexcept;
-
 // What stands between a C caller and the library. The checks throw Error, so they belong inside
 // guard(). Nothing here allocates on success. A `name` is that of the C argument or member.
 namespace turnbuckle::c {
+
+inline constexpr std::size_t message_room = 2048;
 
 tb_status to_c(Status status) noexcept;
 

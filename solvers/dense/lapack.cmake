@@ -5,13 +5,19 @@ option(TURNBUCKLE_OWN_LAPACK "Link a private copy of serial OpenBLAS, if it is f
 find_library(TURNBUCKLE_OPENBLAS_ARCHIVE libopenblas.a NO_DEFAULT_PATH
   PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial
   DOC "A static OpenBLAS without threads, compiled with -fPIC")
+find_library(TURNBUCKLE_SERIAL_BLAS openblas NO_DEFAULT_PATH
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial)
 
 if(NOT TURNBUCKLE_OWN_LAPACK OR NOT TURNBUCKLE_OPENBLAS_ARCHIVE)
   set(BLA_SIZEOF_INTEGER 4)
-  turnbuckle_find(LAPACK libopenblas-serial-dev)
+  if(TURNBUCKLE_SERIAL_BLAS)
+    set(LAPACK_LIBRARIES ${TURNBUCKLE_SERIAL_BLAS})
+  else()
+    turnbuckle_find(LAPACK libopenblas-serial-dev)
+  endif()
   message(STATUS "Turnbuckle's dense back end shares the host's LAPACK: ${LAPACK_LIBRARIES}")
   target_link_libraries(turnbuckle_solvers PRIVATE ${LAPACK_LINKER_FLAGS} ${LAPACK_LIBRARIES})
-  set(turnbuckle_shared_lapack ${LAPACK_LIBRARIES} PARENT_SCOPE)
+  set(turnbuckle_runtimes ${LAPACK_LIBRARIES} ${turnbuckle_runtimes} PARENT_SCOPE)
   return()
 endif()
 

@@ -11,7 +11,12 @@ namespace turnbuckle::c {
 namespace {
 
 tb_status fail_with(tb_status status, std::initializer_list<std::string_view> pieces) noexcept {
-  tb_detail_set_message(pieces.begin(), pieces.size());
+  char text[message_room + 1];
+  std::size_t length = 0;
+  for (const std::string_view piece : pieces)
+    length += piece.copy(text + length, message_room - length);
+  text[length] = '\0';
+  tb_set_last_message(text);
   return status;
 }
 

@@ -56,6 +56,8 @@ enum {
 /* Why this thread's last failed call failed, with the place and a remedy; "" if none has. The text
  * belongs to the thread, and lasts until its next failure. */
 TURNBUCKLE_API const char* tb_last_message(void);
+/* Copies a text in its place, for a wrapper that has failures of its own. NULL clears it. */
+TURNBUCKLE_API void tb_set_last_message(const char* text);
 
 /* A few words, such as "singular", that last for good. "unknown" for any other number. */
 TURNBUCKLE_API const char* tb_status_name(tb_status status);

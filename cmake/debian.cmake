@@ -1,0 +1,18 @@
+# `cpack` makes the package turnbuckle, and turnbuckle-cuda if that library was built.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Turnbuckle project" CACHE STRING "The package's maintainer")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL turnbuckle)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_PACKAGE_DESCRIPTION "Static and shared libraries for C++, C and Fortran, and the command.")
+set(CPACK_DEBIAN_TURNBUCKLE_PACKAGE_NAME turnbuckle)
+set(CPACK_DEBIAN_TURNBUCKLE_PACKAGE_SHLIBDEPS ON)
+if(TARGET turnbuckle_cuda)
+  # CUDA's own libraries seldom come from a package that dpkg knows, so they are not listed.
+  list(APPEND CPACK_COMPONENTS_ALL cuda)
+  set(CPACK_DEBIAN_CUDA_PACKAGE_DEPENDS "turnbuckle (= ${PROJECT_VERSION})")
+  set(CPACK_DEBIAN_CUDA_DESCRIPTION "The library that is loaded when a GPU is first asked for.")
+endif()
+include(CPack)
