@@ -21,11 +21,7 @@ foreach(library fmt::fmt pugixml::shared pugixml::pugixml)
   endif()
 endforeach()
 
-# NOTICE names what is linked in. These are the terms of the very releases that were used.
-set(in_licences DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python OPTIONAL)
+set(in_licences DESTINATION ${SKBUILD_METADATA_DIR}/licenses COMPONENT python)
 file(GLOB nanobind_licence ${nanobind_home}-*.dist-info/licenses/LICENSE)
-install(FILES ${nanobind_licence} RENAME nanobind.txt ${in_licences})
-foreach(name libcli11-dev libeigen3-dev libfast-float-dev libfmt-dev libjs-three
-    libopenblas-serial-dev libpugixml-dev libspectra-dev libthrust-dev nlohmann-json3-dev)
-  install(FILES /usr/share/doc/${name}/copyright RENAME ${name}.txt ${in_licences})
-endforeach()
+install(FILES ${nanobind_licence} RENAME nanobind.txt ${in_licences} OPTIONAL)
+turnbuckle_install_licences(${in_licences})
