@@ -65,6 +65,16 @@ TEST(EigenAdaptor, TakesRightHandSidesInEveryForm) {
   EXPECT_TRUE(MatrixXd(Sparse(lu.solve(a))).isIdentity(1e-14));
 }
 
+// No result is evaluated, so the check comes before Eigen's assertions in any build.
+TEST(EigenAdaptor, MisuseThrowsAtTheCall) {
+  SparseLU<Sparse> lu;
+  EXPECT_THROW(lu.solve(known), Error);
+  lu.compute(chain(39));
+  EXPECT_THROW(lu.solve(known), Error);
+  EXPECT_THROW(lu.solve(chain(40)), Error);
+  EXPECT_THROW(lu.transpose().solve(known), Error);
+}
+
 TEST(EigenAdaptor, NoticesANewPatternOfTheSameSize) {
   Sparse a = chain(40, -2);
   SparseLU<Sparse> lu;
@@ -84,6 +94,21 @@ TEST(EigenAdaptor, ReadsOneTriangleAlone) {
   using ByRows = Eigen::SparseMatrix<double, Eigen::RowMajor>;
   const SimplicialLLT<ByRows, Eigen::Upper> llt(lopsided);
   EXPECT_TRUE(llt.solve(of_upper).isApprox(known, 1e-11));
+}
+
+TEST(EigenAdaptor, TakesViewsAndMaps) {
+  Sparse a = chain(40, -2);
+  a.makeCompressed();
+  const VectorXd of_lower = a.selfadjointView<Eigen::Lower>() * known;
+  SparseLU<Sparse> lu(a.selfadjointView<Eigen::Lower>());
+  EXPECT_TRUE(lu.solve(of_lower).isApprox(known));
+  SimplicialLDLT<Sparse, Eigen::Upper> ldlt;
+  ldlt.analyzePattern(a.selfadjointView<Eigen::Lower>());
+  EXPECT_TRUE(ldlt.compute(a.selfadjointView<Eigen::Lower>()).solve(of_lower).isApprox(known));
+  const Eigen::Map<const Sparse> map(40, 40, a.nonZeros(), a.outerIndexPtr(), a.innerIndexPtr(),
+                                     a.valuePtr());
+  EXPECT_TRUE(lu.compute(map).solve(a * known).isApprox(known));
+  EXPECT_TRUE(lu.compute(a.transpose()).solve(a.transpose() * known).isApprox(known));
 }
 
 TEST(EigenAdaptor, PivotsAnIndefiniteMatrixAndReportsFailures) {

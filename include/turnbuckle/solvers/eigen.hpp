@@ -2,6 +2,7 @@
 
 #include <Eigen/SparseCore>
 #include <algorithm>
+#include <concepts>
 #include <limits>
 #include <mutex>
 #include <string>
@@ -23,33 +24,41 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   using RealScalar = Scalar;
   using StorageIndex = typename Matrix::StorageIndex;
   enum { ColsAtCompileTime = Eigen::Dynamic, MaxColsAtCompileTime = Eigen::Dynamic };
-  /// A compressed matrix of this type is borrowed, and anything else is first made into one.
-  using Input = Eigen::Ref<const Matrix, Eigen::StandardCompressedFormat>;
 
   static_assert(std::is_same_v<Scalar, double> || std::is_same_v<Scalar, float>,
                 "Turnbuckle solves in float or double");
+  static_assert(Triangle == 0 || Triangle == Eigen::Lower || Triangle == Eigen::Upper,
+                "Name one triangle: Eigen::Lower or Eigen::Upper");
 
+  // NOLINTBEGIN(bugprone-crtp-constructor-accessibility): the solvers inherit these.
   /// The triangle's solvers set the options' `kind` themselves.
   explicit EigenSolver(const SolverOptions& options = {}) : solver_(with_kind(options)) {}
-  explicit EigenSolver(const Input& matrix, const SolverOptions& options = {})
+  /// Here and below, a compressed matrix of this type is borrowed. Anything else that converts to
+  /// one is first copied.
+  template <std::convertible_to<Matrix> Given>
+  explicit EigenSolver(const Given& matrix, const SolverOptions& options = {})
       : EigenSolver(options) {
     factorize(matrix);
   }
+  // NOLINTEND(bugprone-crtp-constructor-accessibility)
 
-  void analyzePattern(const Input& matrix) {
+  template <std::convertible_to<Matrix> Given>
+  void analyzePattern(const Given& matrix) {
     forget();
-    solver_.analyse(view_of(matrix));
+    solver_.analyse(view_of(referable(matrix)));
     size_ = matrix.rows();
   }
   /// Unlike Eigen's, this notices a new pattern, and analyses it.
-  void factorize(const Input& matrix) {
+  template <std::convertible_to<Matrix> Given>
+  void factorize(const Given& matrix) {
     forget();
-    result_ = solver_.factor(view_of(matrix));
+    result_ = solver_.factor(view_of(referable(matrix)));
     size_ = matrix.rows();
     is_factored_ = true;
   }
   /// As factorize(), so it too keeps the analysis while the pattern stays the same.
-  Derived& compute(const Input& matrix) {
+  template <std::convertible_to<Matrix> Given>
+  Derived& compute(const Given& matrix) {
     factorize(matrix);
     return this->derived();
   }
@@ -66,6 +75,20 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   /// For its analysis, refinement and estimate of the condition.
   Solver<Scalar>& solver() { return solver_; }
 
+  /// Misuse throws here, before Eigen's own assertions would abort.
+  template <class Rhs>
+  auto solve(const Rhs& b) const {
+    check_solvable(b.rows());
+    return Eigen::SparseSolverBase<Derived>::solve(b);
+  }
+  void check_solvable(Eigen::Index rows) const {
+    if (is_factored_ && rows == size_) return;
+    throw Error(ErrorCode::invalid_argument, "solve",
+                is_factored_ ? "the right-hand side has " + std::to_string(rows) + " rows"
+                             : "nothing has been factored",
+                is_factored_ ? "Give " + std::to_string(size_) : "Call compute() first");
+  }
+
   // Eigen's solve() ends here.
   using Eigen::SparseSolverBase<Derived>::_solve_impl;
   template <class Rhs, class Result>
@@ -78,12 +101,7 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   template <class Rhs, class Result>
   void solve_into(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Result>& x,
                   Transpose transpose) const {
-    if (!is_factored_ || b.rows() != size_) {
-      throw Error(ErrorCode::invalid_argument, "solve",
-                  is_factored_ ? "the right-hand side has " + std::to_string(b.rows()) + " rows"
-                               : "nothing has been factored",
-                  is_factored_ ? "Give " + std::to_string(size_) : "Call compute() first");
-    }
+    check_solvable(b.rows());
     // Evaluated outside the lock, since `b` may hold another solve with this solver. The room is
     // taken while it is in use for the same reason.
     std::vector<Scalar> room = exchange_room({});
@@ -101,6 +119,18 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   }
 
  private:
+  using Input = Eigen::Ref<const Matrix, Eigen::StandardCompressedFormat>;
+
+  /// A self-adjoint view is no sparse expression, so no Ref can be made of it.
+  template <class Given>
+  static decltype(auto) referable(const Given& matrix) {
+    if constexpr (std::is_convertible_v<const Given&, Input>) {
+      return (matrix);
+    } else {
+      return Matrix(matrix);
+    }
+  }
+
   static SolverOptions with_kind(SolverOptions options) {
     if (Triangle != 0) options.kind = Kind;
     return options;
@@ -187,6 +217,12 @@ class EigenTransposed : public Eigen::SparseSolverBase<EigenTransposed<Owner>> {
 
   Eigen::Index rows() const { return owner_->cols(); }
   Eigen::Index cols() const { return owner_->rows(); }
+
+  template <class Rhs>
+  auto solve(const Rhs& b) const {
+    owner_->check_solvable(b.rows());
+    return Eigen::SparseSolverBase<EigenTransposed>::solve(b);
+  }
 
   using Eigen::SparseSolverBase<EigenTransposed>::_solve_impl;
   template <class Rhs, class Result>
