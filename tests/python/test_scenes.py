@@ -1,5 +1,6 @@
 """Each kind of scene, built and run from Python."""
 
+import copy
 import pickle
 import shutil
 import tempfile
@@ -213,3 +214,23 @@ def test_the_manual(tmp_path, monkeypatch):
     page = blocks(ROOT / "docs/python-scenes.md", "python")
     assert len(page) == 3
     exec("\n".join(page), {})
+
+
+def test_precision_takes_the_word_of_a_solver():
+    scene = oscillator(end=0.05)
+    assert_array_equal(scene.run(precision="full").values, scene.run(precision="double").values)
+
+
+def test_numpys_truths_and_0d_arrays_are_numbers():
+    plain, wrapped = (turnbuckle.Simulation(oscillator()) for _ in range(2))
+    for value in np.float64(2) > 1, np.where(True, 2.5, 0):
+        plain.set_input("push", float(value))
+        wrapped.set_input("push", value)
+        plain.step(3)
+        wrapped.step(np.array(3))
+    assert_array_equal(plain.probes(), wrapped.probes())
+
+
+def test_a_simulation_is_not_copied_in_name_only():
+    with pytest.raises(turnbuckle.UnsupportedError, match="cannot be copied"):
+        copy.copy(turnbuckle.Simulation(oscillator()))

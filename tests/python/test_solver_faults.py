@@ -45,6 +45,7 @@ def assert_speaks_python(error):
         (A, {"shape": 40}, ValueError, "^shape"),
         (A, {"backnd": "dense"}, TypeError, "no such option"),
         (A, {"backend": "klu"}, ValueError, '"banded"'),
+        (A, {"precision": "half"}, ValueError, '"double", "single"'),
         (A, {"threads": "2"}, ValueError, "^threads"),
         (A, {"threads": -1}, ValueError, "threads"),
         (A, {"pivot_tolerance": np.nan}, ValueError, "^pivot_tolerance"),

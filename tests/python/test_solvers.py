@@ -163,6 +163,43 @@ def test_data_that_scipy_has_sorted_is_noticed(form):
     assert_solves(matrix, B[:2], lu.solve(B[:2]))
 
 
+@pytest.mark.parametrize("form", ["csr", "coo"])
+def test_values_alone_are_refused_once_their_order_is_in_doubt(form):
+    matrix = sp.csr_array(([1.0, 2, 3, 5], [1, 0, 1, 0], [0, 2, 4])).asformat(form)
+    lu, batch = splu(matrix), turnbuckle.BatchSolver(matrix)
+    lu.refactor(2 * matrix.data)
+    assert_solves(2 * matrix.toarray(), B[:2], lu.solve(B[:2]))
+    matrix.sum_duplicates()
+    with pytest.raises(turnbuckle.ArgumentError, match="sorted the matrix"):
+        lu.refactor(2 * matrix.data)
+    with pytest.raises(turnbuckle.ArgumentError, match="sorted the matrix"):
+        batch.solve([matrix.data], [B[:2]])
+    lu.refactor(matrix)
+    lu.refactor(3 * matrix.data)
+    assert_solves(3 * matrix, B[:2], lu.solve(B[:2]))
+
+
+def test_sorting_that_moves_nothing_raises_no_doubt():
+    matrix = sp.coo_array(([1.0, 2, 3], ([0, 0, 1], [0, 1, 1])))
+    lu = splu(matrix)
+    matrix.sum_duplicates()
+    lu.refactor(2 * matrix.data)
+    assert_solves(2 * matrix, B[:2], lu.solve(B[:2]))
+
+
+@pytest.mark.parametrize(
+    "given, precision, dtype, tolerance",
+    [("f4", "full", "f4", 1e-5), ("f4", "double", "f8", 1e-12), ("f8", "single", "f4", 1e-5)],
+)
+def test_precision_takes_the_words_of_a_scene(given, precision, dtype, tolerance):
+    matrix = A.astype(given)
+    x = splu(matrix, precision=precision).solve(B)
+    rows, _ = turnbuckle.BatchSolver(matrix, precision=precision).solve([matrix.data], [B])
+    for found in x, rows[0]:
+        assert found.dtype == dtype
+        assert_solves(matrix.astype("f8"), B, found, tolerance)
+
+
 def test_a_matrix_whose_arrays_were_replaced():
     matrix = A.copy()
     lu = splu(matrix)

@@ -9,6 +9,7 @@ from turnbuckle._core import solvers
 from turnbuckle._errors import ArgumentError, ArgumentTypeError
 from turnbuckle._matrices import Array, delivered, lists_its_values, output, plain, real
 from turnbuckle._solver_types import Analysis, SolverOptions, call, first_matrix
+from turnbuckle._value_order import ValueOrder
 
 
 class BatchSolver:
@@ -21,10 +22,11 @@ class BatchSolver:
         if not lists_its_values(A):
             remedy = "Give a CSR, CSC or COO matrix, or (values, (rows, columns))"
             raise ArgumentTypeError("A", "its values have no order", remedy)
-        self._size, pattern = first_matrix(A, options)
+        self._size, pattern, settings = first_matrix(A, options)
         self._dtype: np.dtype[Any] = pattern[3].dtype
         self._count = len(pattern[3])
-        self._core = call(solvers.BatchSolver, self._size, pattern, dict(options))
+        self._core = call(solvers.BatchSolver, self._size, pattern, settings)
+        self._order = ValueOrder.of(A)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -46,6 +48,8 @@ class BatchSolver:
         Each system is a row of `values`, in the order that `A.data` had, of `rhs`, and of the
         solutions. One that fails gets NaN there, and raises nothing. `out` may be `rhs`.
         """
+        if self._order is not None and self._order.has_changed():
+            raise ValueOrder.doubt("Make another BatchSolver")
         numbers, b = real(values, "values"), real(rhs, "rhs")
         if numbers.shape[1:] != (self._count,):
             remedy = f"Give (systems, {self._count})"

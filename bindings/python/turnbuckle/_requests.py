@@ -8,8 +8,11 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
+from contextvars import ContextVar
 from types import FrameType
 from typing import Any, Literal, TypeAlias
+
+import numpy as np
 
 from turnbuckle._errors import ArgumentError, ArgumentTypeError, Error
 
@@ -18,7 +21,7 @@ Request: TypeAlias = dict[str, Any]
 Scheme: TypeAlias = Literal["trapezoidal", "generalized-alpha", "conserving", "runge-kutta"]
 Backend: TypeAlias = Literal["auto", "dense", "banded", "sparse", "iterative"]
 Device: TypeAlias = Literal["cpu", "cuda"]
-Precision: TypeAlias = Literal["double", "single", "mixed"]
+Precision: TypeAlias = Literal["full", "double", "single", "mixed"]
 
 WORDS = ("scheme", "backend", "device", "precision", "deformable")
 # The library has the rest of their limits.
@@ -39,8 +42,17 @@ class SceneWarning(UserWarning):
     """A reason to distrust a scene's results, or something in it that is ignored."""
 
 
+_collected: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
+
+
+def scalar(value: Any) -> Any:
+    """NumPy's comparisons and SciPy's interpolators give what Python does not count as numbers."""
+    is_wrapped = isinstance(value, np.ndarray | np.bool_) and value.shape == ()
+    return value.item() if is_wrapped and not np.ma.is_masked(value) else value
+
+
 def real(place: str, value: Any, least: float = -math.inf, most: float = math.inf) -> float:
-    if not isinstance(value, numbers.Real):
+    if not isinstance(value := scalar(value), numbers.Real):
         raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a number")
     # An int may be too large for a float.
     number = value if isinstance(value, int) else float(value)
@@ -51,7 +63,7 @@ def real(place: str, value: Any, least: float = -math.inf, most: float = math.in
 
 
 def whole(place: str, value: Any, least: int, most: int) -> int:
-    if not isinstance(value, numbers.Integral):
+    if not isinstance(value := scalar(value), numbers.Integral):
         raise ArgumentTypeError(place, f"its type is {type(value).__name__}", "Give a whole number")
     if not least <= int(value) <= most:
         raise ArgumentError(place, f"{value} is out of range", f"Use {least} to {most}")
@@ -79,7 +91,9 @@ def options(**given: Any) -> Request:
     for name, value in given.items():
         if value is None:
             continue
-        if name in WORDS:
+        if name == "precision" and word(name, value) == b"full":
+            request[name] = b"double"
+        elif name in WORDS:
             request[name] = word(name, value)
         elif name in REALS:
             request[name] = real(name, value, *REALS[name])
@@ -94,8 +108,22 @@ def reworded(text: str, quote: str = "`") -> str:
     return OPTION.sub(lambda found: quote + found[1].replace("-", "_") + quote, text)
 
 
+@contextlib.contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Takes this thread's SceneWarnings, whatever the process's filters say."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
+
+
 def warn(message: str) -> None:
     """At the line that called the package."""
+    if (messages := _collected.get()) is not None:
+        messages.append(reworded(message))
+        return
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__package__") == __package__:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NoReturn, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -190,6 +190,10 @@ class Simulation:
     def momentum(self) -> readings.Momentum:
         with self._lock:
             return readings.Momentum(*self._own.momentum())
+
+    def __copy__(self) -> NoReturn:
+        """Python's own copy would be the same simulation under another name."""
+        raise UnsupportedError("Simulation", "it cannot be copied", "Make another from the scene")
 
     def _start(self, request: Request) -> None:
         with python_terms(request):

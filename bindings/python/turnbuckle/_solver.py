@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from turnbuckle._core import solvers
-from turnbuckle._errors import ArgumentError, Error
+from turnbuckle._errors import ArgumentError, Error, NumericalError
 from turnbuckle._matrices import (
     SINGLE,
     Array,
@@ -22,6 +22,7 @@ from turnbuckle._matrices import (
     real,
 )
 from turnbuckle._solver_types import Analysis, SolverOptions, call, first_matrix, reword
+from turnbuckle._value_order import ValueOrder
 
 Trans = Literal["N", "T", "H"]
 
@@ -40,10 +41,10 @@ class Solver:
     """
 
     def __init__(self, A: Any, **options: Unpack[SolverOptions]) -> None:
-        self._size, matrix = first_matrix(A, options)
+        self._size, matrix, settings = first_matrix(A, options)
         self._dtype: np.dtype[Any] = matrix[3].dtype
         self._triangle = options.get("triangle")
-        self._core = call(solvers.Solver, self._size, self._dtype == SINGLE, dict(options))
+        self._core = call(solvers.Solver, self._size, self._dtype == SINGLE, settings)
         self._factor(A, matrix)
 
     @property
@@ -52,7 +53,7 @@ class Solver:
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        """That of the factor and of every solution: float32 if the first matrix was."""
+        """That of the factor and of every solution: by default float32 if the first matrix was."""
         return self._dtype
 
     @property
@@ -71,16 +72,20 @@ class Solver:
         source: Any = self._source()
         if source is not None and self._takes_values and A is source.data:
             A = source  # Many of SciPy's operations sort a matrix in place, which moves its data.
+        is_reordered = self._order is not None and self._order.has_changed()
         try:
-            if self._takes_values and self._core.refactor(A):
-                return
-            if source is not None and A is source and self._factor_as_it_is(A):
-                return
+            if not is_reordered:
+                if self._takes_values and self._core.refactor(A):
+                    return
+                if source is not None and A is source and self._factor_as_it_is(A):
+                    return
         except Error as error:
             reword(error)
             raise
         if hasattr(A, "tocoo") or is_triplets(A) or (A := real(A, "A")).ndim != 1:
             self._factor(A, self._matrix(A))
+        elif is_reordered:
+            raise ValueOrder.doubt("Give the whole matrix")
         elif self._takes_values:
             call(self._core.refactor, plain(A, self._dtype))
         else:
@@ -143,7 +148,14 @@ class Solver:
     def _factor(self, given: Any, matrix: Matrix) -> None:
         self._takes_values = lists_its_values(given)
         self._source = weakref.ref(given) if hasattr(given, "tocoo") else lambda: None
-        call(self._core.factor, matrix)
+        self._order: ValueOrder | None = None
+        # SciPy trusts its index arrays, so it is asked about them only once they have passed here.
+        try:
+            call(self._core.factor, matrix)
+        except NumericalError:
+            self._order = ValueOrder.of(given)
+            raise
+        self._order = ValueOrder.of(given)
 
     def _factor_as_it_is(self, given: Any) -> bool:
         """Saves a loop over one CSR or CSC matrix the search for what must be converted."""

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, get_args
 
-from turnbuckle._errors import ArgumentTypeError, Error
-from turnbuckle._matrices import Matrix, as_matrix, square_size
+from turnbuckle._errors import ArgumentError, ArgumentTypeError, Error
+from turnbuckle._matrices import DOUBLE, SINGLE, Matrix, as_matrix, square_size
+from turnbuckle._requests import Backend, Device, Precision
 
 Result = TypeVar("Result")
 
@@ -17,9 +18,9 @@ class SolverOptions(TypedDict, total=False):
     shape: tuple[int, int] | None
     kind: Literal["general", "positive_definite", "symmetric"]
     triangle: Literal["lower", "upper"] | None
-    backend: Literal["auto", "dense", "banded", "sparse", "iterative"]
-    precision: Literal["full", "mixed"]
-    device: Literal["cpu", "cuda"]
+    backend: Backend
+    precision: Precision
+    device: Device
     threads: int
     pivot_tolerance: float
     memory_limit: int
@@ -46,14 +47,21 @@ class Analysis:
     bytes: int
 
 
-def first_matrix(given: Any, options: Mapping[str, Any]) -> tuple[int, Matrix]:
+def first_matrix(given: Any, options: Mapping[str, Any]) -> tuple[int, Matrix, dict[str, Any]]:
+    """The size, the matrix in the solver's own type, and the options as the extension has them."""
     known = SolverOptions.__annotations__
     for name in options:
         if name not in known:
             raise ArgumentTypeError(name, "there is no such option", f"Use {', '.join(known)}")
     shape = options.get("shape")
     size = None if shape is None else square_size(shape, "shape")
-    return as_matrix(given, size, None, options.get("triangle"))
+    precision = options.get("precision")
+    if precision not in (None, *get_args(Precision)):
+        words = ", ".join(f'"{word}"' for word in get_args(Precision))
+        raise ArgumentError("precision", f"it is {precision!r}", f"Use one of {words}")
+    dtype = DOUBLE if precision == "double" else SINGLE if precision == "single" else None
+    settings = {**options, "precision": "mixed" if precision == "mixed" else "full"}
+    return *as_matrix(given, size, dtype, options.get("triangle")), settings
 
 
 PYTHON_WORDS = {
