@@ -212,3 +212,34 @@ def test_views_are_short_and_escaped():
     assert "<script>" not in page and "<b>" not in page
     assert page.count("&lt;script&gt;") == repr(table).count("<script>") == 20
     assert "\x1b" not in repr(table) and repr(table).endswith("Cases: 30, 30 ok")
+
+
+@pytest.mark.parametrize(
+    "options, words",
+    [
+        ({"step": 0.002}, "time.step: the option 'step' would replace it"),
+        ({"threads": -1}, "threads: -1 is out of range"),
+        ({"scheme": "conserve"}, "Did you mean 'conserving'"),
+        ({"control": 3}, "control is not a function"),
+    ],
+)
+def test_an_option_that_spoils_every_case_is_refused(options, words):
+    with pytest.raises(Error, match=words):
+        sweep(spring(), {"time.step": [0.001, 0.01]}, options=options)
+
+
+def test_a_measure_may_return_a_series():
+    table = sweep(spring(), [{}], measure=lambda results: results.to_pandas().min())
+    assert table["P.y"][0] == pytest.approx(height(1, 100, 0.02), rel=1e-3)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("where", [{"executor": "serial"}, {"workers": 1}])
+def test_a_scenes_warning_stays_with_its_row(tmp_path, where):
+    scene = spring()
+    scene.data["bodies"][0]["velocity"] = [0, 0, 0]
+    cases = {"bodies.bob.velocity[0]": [5, 0]}
+    for reused in 0, 2:
+        table = turnbuckle.sweep(scene, cases, save=tmp_path / "saved", **where)
+        assert (table["status"].tolist(), table.reused) == (["ok", "ok"], reused)
+        assert "corrected by up to 5 m/s" in table["reason"][0] and not table["reason"][1]

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import textwrap
+import types
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -187,6 +188,31 @@ def test_a_new_session_reuses_until_a_module_of_the_measure_changes(tmp_path):
 
     runs = [run(10, 100, "1"), run(10, 100, "2"), run(20, 100, "1"), run(10, 200, "1")]
     assert runs == [[114, 0], [114, 1], [124, 0], [214, 0]]
+
+
+@pytest.mark.parametrize("way", ["argument", "member", "text"])
+def test_a_module_that_is_handed_on_is_watched(sweep, way):
+    settings, wanted = types.ModuleType("settings"), ["gain"]
+
+    def gain_of(module):
+        return module.gain
+
+    class Holder:
+        def __init__(self):
+            self.module = settings
+
+        def __call__(self, results):
+            return self.module.gain
+
+    measure = {
+        "argument": lambda results: gain_of(settings),
+        "member": Holder(),
+        "text": lambda results: getattr(settings, wanted[0]),
+    }[way]
+    for gain, reused in (1, 0), (2, 0), (2, 1):
+        settings.gain, settings.unused = gain, object()
+        table = sweep(spring(), [{}], measure=measure)
+        assert (table["value"][0], table.reused) == (gain, reused)
 
 
 def test_a_measure_whose_changes_cannot_be_seen_is_refused(sweep):

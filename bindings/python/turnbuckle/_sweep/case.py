@@ -2,13 +2,14 @@
 
 import json
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from .._core import version
 from .._errors import DeviceError, NumericalError
+from .._requests import collected_warnings
 from .._results import Results
 from .._scene import Scene
 from .cases import unwrapped
@@ -22,7 +23,7 @@ MEASURE_FAILED = "measure failed"
 WORKER_FAILED = "worker failed"
 
 # These tell of the machine, not of the case.
-_PASSING = (OSError, MemoryError, ImportError, DeviceError)
+_PASSING = (OSError, MemoryError, ImportError, DeviceError, Warning)
 
 
 @dataclass(slots=True)
@@ -66,7 +67,7 @@ def _measure(results: Results, job: Job) -> dict[str, Any]:
     if measured is None:
         raise TypeError("measure returned nothing. Return a number, or a dict of them")
     values = {}
-    for name, given in measured.items() if isinstance(measured, Mapping) else [("value", measured)]:
+    for name, given in measured.items() if hasattr(measured, "items") else [("value", measured)]:
         value = unwrapped(given)
         if not isinstance(name, str) or not isinstance(value, float | int | str | None):
             raise TypeError(
@@ -80,7 +81,8 @@ def _measure(results: Results, job: Job) -> dict[str, Any]:
 
 def _run(scene: Scene, job: Job) -> Outcome:
     try:
-        results = scene.run(**job.options)
+        with collected_warnings() as doubts:
+            results = scene.run(**job.options)
     except NumericalError as error:
         return _failure(NUMERICAL_FAILURE, error)
     except MemoryError as error:
@@ -88,7 +90,7 @@ def _run(scene: Scene, job: Job) -> Outcome:
     except (Exception, SystemExit) as error:
         return _failure(BAD_INPUT, error)
     try:
-        return Outcome(OK, values=_measure(results, job))
+        return Outcome(OK, " ".join(doubts), _measure(results, job))
     except (Exception, SystemExit) as error:
         return _failure(MEASURE_FAILED, error)
 

@@ -79,24 +79,40 @@ class Fingerprint:
     def __init__(self, value: object) -> None:
         self.opaque: list[str] = []
         self.modules: set[ModuleType] = set()
-        self._known: dict[object, tuple[object, str]] = {}
+        self._known: dict[int, tuple[object, str]] = {}
+        self._words: set[str] = set()
+        self._held: list[ModuleType] = []
         try:
-            self.digest = self._digest(value, ())
+            self.digest = self._digest([self._digest(value), self._members()])
         except Exception as error:
             self.digest = ""
             self.opaque.append(f"value that raises {type(error).__name__}")
 
-    def _digest(self, value: Any, names: tuple[str, ...]) -> str:
-        """`names` are those in the code that holds the value: all that it can take of a module."""
+    def _members(self) -> list[tuple[str, str, str]]:
+        """Of the caller's modules that are held as values. One may be handed from function to
+        function, so each member counts that is named anywhere in the code or the data."""
+        found: dict[tuple[ModuleType, str], str] = {}
+        while new := [
+            (module, name)
+            for module in sorted(self._held, key=lambda module: module.__name__)
+            for name in sorted(self._words & vars(module).keys())
+            if (module, name) not in found
+        ]:
+            found |= {(module, name): self._digest(vars(module)[name]) for module, name in new}
+        return [(module.__name__, name, digest) for (module, name), digest in found.items()]
+
+    def _digest(self, value: Any) -> str:
+        if type(value) is str:
+            self._words.add(value)
         if type(value) in _ATOMS:
             return repr(value)
         if type(value) in (bytes, bytearray):
             return hashlib.sha256(value).hexdigest()
-        key = (id(value), names if isinstance(value, ModuleType) else ())
+        key = id(value)
         if key not in self._known:
             # The first entry ends a cycle. Both keep the value alive, and so its id unique.
             self._known[key] = value, "cycle"
-            parts = [self._digest(part, names) for part in self._parts(value, names)]
+            parts = [self._digest(part) for part in self._parts(value)]
             if type(value) in (set, frozenset):
                 parts.sort()
             text = ascii([type(value).__name__, parts])
@@ -110,7 +126,7 @@ class Fingerprint:
             self.modules.add(sys.modules[name])
         return True
 
-    def _parts(self, value: Any, names: tuple[str, ...]) -> list[Any]:
+    def _parts(self, value: Any) -> list[Any]:
         if type(value) in (list, tuple, set, frozenset):
             return list(value)
         if type(value) in (dict, MappingProxyType):
@@ -124,7 +140,8 @@ class Fingerprint:
         if isinstance(value, ModuleType):
             if not self._uses(value.__name__):
                 return [value.__name__, _version(value.__name__)]
-            return [(name, vars(value)[name]) for name in names if name in vars(value)]
+            self._held.append(value)
+            return [value.__name__]
         if isinstance(value, type):
             if not self._uses(value.__module__):
                 return [value.__module__, value.__qualname__, _version(value.__module__)]
@@ -153,7 +170,6 @@ class Fingerprint:
             return [home, function.__qualname__, _version(str(home)), *made]
 
         steps = [step for step in _instructions(function.__code__) if step.opname != "EXTENDED_ARG"]
-        names = tuple(sorted({step.argval for step in steps if isinstance(step.argval, str)}))
         used = [function.__code__, function.__defaults__, function.__kwdefaults__, *cells]
         used.append(vars(function))
         for at, step in enumerate(steps):
@@ -163,7 +179,7 @@ class Fingerprint:
                 package = function.__globals__.get("__package__")
                 level, members = steps[at - 2].argval, steps[at - 1].argval
                 used.append(_own_import(step.argval, level, members, package))
-        return [self._digest(item, names) for item in used]
+        return used
 
     def _state(self, value: Any) -> list[Any]:
         try:

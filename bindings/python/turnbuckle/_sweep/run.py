@@ -6,8 +6,9 @@ import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
+from .. import _requests
 from .._errors import Error
 from .._results import Results
 from .._scene import Scene
@@ -16,12 +17,18 @@ from .cases import Case, list_cases, unwrapped
 from .dispatch import Dispatcher, HasExecutor, open_executor, pack
 from .files import digest_files
 from .fingerprint import Fingerprint
-from .messages import describe, refusal
+from .messages import describe, refusal, suggest
 from .scenes import Scenes, check_keywords
 from .store import Store
 from .table import Table
 
 _OWN_COLUMNS = ("status", "reason")
+_CHOICES = {
+    "scheme": _requests.Scheme,
+    "backend": _requests.Backend,
+    "device": _requests.Device,
+    "precision": _requests.Precision,
+}
 
 
 def _key(task: Task, job: str) -> str:
@@ -94,6 +101,14 @@ def _job(measure: Callable[[Results], Any] | None, options: Mapping[str, Any] | 
     check_keywords("sweep: options", Scene().run, job.options)
     if job.options.get("out") is not None:
         raise refusal("sweep: options", "every case would write to one folder", "Leave out 'out'")
+    control = job.options.get("control")
+    if control is not None and not callable(control):
+        raise refusal("sweep: options", "control is not a function", "Give one, or leave it out")
+    _requests.options(**{k: v for k, v in job.options.items() if k not in ("control", "record")})
+    for name, choices in _CHOICES.items():
+        if (word := job.options.get(name)) not in (None, *get_args(choices)):
+            remedy = suggest(str(word), get_args(choices), "leave it out")
+            raise refusal(name, f"{word!r} is unknown", remedy)
     return job
 
 
@@ -131,6 +146,7 @@ def sweep(
     job = _job(measure, options)
     listed = list_cases(cases)
     scenes = Scenes(scene, listed)
+    scenes.check_not_overridden(job.options)
     for name in _OWN_COLUMNS:
         if name in scenes.defaults:
             raise refusal(name, "the table has its own column of this name", "Use another")

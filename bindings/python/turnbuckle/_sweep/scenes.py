@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +57,15 @@ class Scenes:
                 f"a {type(source).__name__} is not a scene",
                 "Give a Scene, the path of one, or a function that returns one",
             )
+
+    def check_not_overridden(self, options: Mapping[str, Any]) -> None:
+        """An option replaces the key of its name under "time"."""
+        if not isinstance(self._source, Scene):
+            return
+        for name, place in self._places.items():
+            if len(place) == 2 and place[0] == "time" and options.get(str(place[1])) is not None:
+                problem = f"the option {place[1]!r} would replace it in every case"
+                raise refusal(name, problem, "Leave one of them out")
 
     def make(self, case: Case) -> tuple[Any, Path]:
         """The data, made only of what JSON has, and the folder."""
