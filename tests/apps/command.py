@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -30,6 +31,8 @@ class CommandTest(unittest.TestCase):
             text=True,
         )
         self.assertEqual(done.returncode, status, done.stderr)
+        # Progress shows only if the machine is slow.
+        done.stderr = re.sub(r".*% done.*\n", "", done.stderr)
         return done
 
     def report(self, *arguments):
