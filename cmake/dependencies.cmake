@@ -73,6 +73,8 @@ endif()
 list(APPEND turnbuckle_runtimes ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER turnbuckle_runtimes EXCLUDE REGEX "^(c|gcc|gcc_s)$")
 list(REMOVE_DUPLICATES turnbuckle_runtimes)
+# As flags, so that a host's own target of such a name is not taken for one.
+list(TRANSFORM turnbuckle_runtimes REPLACE "^[^/-].*" "-l\\0")
 
 set(TURNBUCKLE_HAS_CUDA OFF)
 if(TURNBUCKLE_CUDA)

@@ -68,14 +68,14 @@ class Installed(ProjectTest):
             + f"""project(host C)
             find_package(turnbuckle REQUIRED COMPONENTS c)
             add_executable(excavator "{ROOT}/examples/c/excavator.c")
-            target_link_libraries(excavator turnbuckle::c m)
-            add_executable(port "{ROOT}/examples/klu/with_turnbuckle.c")
-            target_link_libraries(port turnbuckle::c_solvers m)"""
+            target_link_libraries(excavator turnbuckle::c -lm)
+            add_executable(m "{ROOT}/examples/klu/with_turnbuckle.c")
+            target_link_libraries(m turnbuckle::c_solvers -lm)"""
         )
         folder = self.project({"CMakeLists.txt": lists})
         for kind in KINDS:
             build = self.build(folder, kind)
-            run(build / "port")
+            run(build / "m")
             run(build / "excavator", ROOT / "examples/scenes/excavator.json")
 
     def test_a_project_in_fortran_alone(self):
