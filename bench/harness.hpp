@@ -25,6 +25,7 @@ struct Case {
 };
 
 std::vector<Case> solver_cases();
+std::vector<Case> public_cases();
 std::vector<Case> large_cases();
 std::vector<Case> batch_cases();
 std::vector<Case> mechanism_cases();

@@ -36,6 +36,7 @@ void print_row(const std::string& name, const Row& row) {
 
 int run(const std::string& output, const std::string& wanted) {
   std::vector<Case> cases = solver_cases();
+  std::ranges::move(public_cases(), std::back_inserter(cases));
   std::ranges::move(large_cases(), std::back_inserter(cases));
   std::ranges::move(batch_cases(), std::back_inserter(cases));
   std::ranges::move(mechanism_cases(), std::back_inserter(cases));

@@ -12,7 +12,6 @@
 namespace turnbuckle::bench {
 namespace {
 
-constexpr Index sizes[] = {36, 72, 216, 702, 2106, 7020, 21060, 70200};
 constexpr Index largest_dense = 2106;
 
 const System& chain_of(Index size) {
@@ -67,7 +66,7 @@ template <class T>
 void add_cases(const char* label, Precision precision) {
   for (const Backend backend :
        {Backend::dense, Backend::banded, Backend::sparse, Backend::iterative}) {
-    for (const Index size : sizes) {
+    for (const Index size : sweep_sizes) {
       if (backend == Backend::dense && size > largest_dense) continue;
       const std::string name = fmt::format("{}/{}/{}", to_string(backend), label, size);
       benchmark::RegisterBenchmark(name.c_str(), time_phases<T>,

@@ -36,5 +36,6 @@ System tangent702_lower();
 System shuffle_blocks(const System& system);
 /// Copies of tangent702 joined end to end and cut to size, with all the triplets shuffled together.
 System chain(Index size);
+inline constexpr Index sweep_sizes[] = {36, 72, 216, 702, 2106, 7020, 21060, 70200};
 
 }  // namespace turnbuckle::bench
