@@ -49,8 +49,13 @@ class LaneAssembly {
   }
 
  private:
-  static void add_run(V (&sums)[S][S], const T* first, std::uint32_t shape) {
-    const auto add = [&](V& sum, int k) { sum = sum + V::load(first + k * lanes); };
+  void add_run(V (&sums)[S][S], const T* first, std::uint32_t shape) const {
+    const std::uintptr_t further = reinterpret_cast<std::uintptr_t>(first) + distance_;
+    const auto read = [&](int k) {
+      ReadAhead::fetch(further + k * sizeof(Lanes<T>));
+      return V::load(first + k * lanes);
+    };
+    const auto add = [&](V& sum, int k) { sum = sum + read(k); };
     if (S == 1 || shape == ValueRun::by_rows) {
       TURNBUCKLE_UNROLL
       for (int k = 0; k < S * S; ++k) add(sums[k / S][k % S], k);
@@ -64,7 +69,7 @@ class LaneAssembly {
       // Registers cannot be indexed, so every entry gets the value times 0 or 1.
       static constexpr T impulse[] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0};
       const T* weights = &impulse[8 - shape];
-      const V value = V::load(first);
+      const V value = read(0);
       TURNBUCKLE_UNROLL
       for (int k = 0; k < S * S; ++k) {
         sums[k / S][k % S] = sums[k / S][k % S] + value * V::all(weights[k]);
@@ -76,6 +81,7 @@ class LaneAssembly {
   DeviceSpan<const ValueRun> runs_;
   const T* values_;
   ReadAhead ahead_;
+  std::size_t distance_ = ReadAhead::distance();
 };
 
 /// r -= A x, and terms += |A| |x|.
