@@ -23,8 +23,9 @@ target_include_directories(turnbuckle_ratios SYSTEM PRIVATE ${SUITESPARSE_DIR})
 target_link_libraries(turnbuckle_ratios PRIVATE
   turnbuckle_bench_systems turnbuckle_scene turnbuckle_lapack Eigen3::Eigen
   nlohmann_json::nlohmann_json ${KLU_LIBRARY} ${CHOLMOD_LIBRARY})
-target_sources(turnbuckle_ratios PRIVATE public_cases.cpp reduced_cases.cpp solids.cpp)
+target_sources(turnbuckle_ratios PRIVATE limit_cases.cpp public_cases.cpp reduced_cases.cpp solids.cpp)
 target_link_libraries(turnbuckle_ratios PRIVATE turnbuckle_fem OpenMP::OpenMP_CXX)
+set_property(SOURCE limit_cases.cpp PROPERTY COMPILE_OPTIONS -march=native -ffp-contract=fast)
 # Eigen is a header, so as a peer it is compiled for this very processor.
 set_property(SOURCE peers/eigen.cpp PROPERTY COMPILE_OPTIONS
   -march=native $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

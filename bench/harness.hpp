@@ -26,6 +26,7 @@ struct Case {
 
 std::vector<Case> solver_cases();
 std::vector<Case> public_cases();
+std::vector<Case> limit_cases();
 std::vector<Case> large_cases();
 std::vector<Case> batch_cases();
 std::vector<Case> mechanism_cases();

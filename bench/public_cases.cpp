@@ -11,7 +11,7 @@ namespace {
 
 /// The regular real ones of 400 rows or more. nnc1374 is singular to rounding, and tangent702 has
 /// cases of its own.
-constexpr const char* public_names[] = {"494_bus", "gr_30_30", "olm1000",
+constexpr const char* public_names[] = {"494_bus",  "gr_30_30", "olm1000",
                                         "sherman1", "orsirr_1", "bcsstk13"};
 
 std::vector<std::pair<std::string, System>> public_systems(std::string_view case_name) {
@@ -41,8 +41,8 @@ std::vector<Row> resolve_public() {
   }
   if (rows.empty()) return rows;
   const auto mean = [&](double sum) { return std::exp(sum / static_cast<double>(rows.size())); };
-  rows.insert(rows.begin(), {"KLU refactor", {mean(logs.ours_us), mean(logs.peer_us)}, 1.5,
-                             "geometric means"});
+  rows.insert(rows.begin(),
+              {"KLU refactor", {mean(logs.ours_us), mean(logs.peer_us)}, 1.5, "geometric means"});
   return rows;
 }
 

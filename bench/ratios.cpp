@@ -35,15 +35,12 @@ void print_row(const std::string& name, const Row& row) {
 }
 
 int run(const std::string& output, const std::string& wanted) {
-  std::vector<Case> cases = solver_cases();
-  std::ranges::move(public_cases(), std::back_inserter(cases));
-  std::ranges::move(large_cases(), std::back_inserter(cases));
-  std::ranges::move(batch_cases(), std::back_inserter(cases));
-  std::ranges::move(mechanism_cases(), std::back_inserter(cases));
-  std::ranges::move(machine_cases(), std::back_inserter(cases));
-  std::ranges::move(sphere_cases(), std::back_inserter(cases));
-  std::ranges::move(spring_cases(), std::back_inserter(cases));
-  std::ranges::move(reduced_cases(), std::back_inserter(cases));
+  std::vector<Case> cases;
+  for (const auto list :
+       {solver_cases, public_cases, limit_cases, large_cases, batch_cases, mechanism_cases,
+        machine_cases, sphere_cases, spring_cases, reduced_cases}) {
+    std::ranges::move(list(), std::back_inserter(cases));
+  }
   if (!wanted.empty() && std::ranges::count(cases, wanted, &Case::name) == 0) {
     if (wanted != "list") fmt::print(stderr, "There is no case \"{}\". The cases are:\n", wanted);
     for (const Case& known : cases) fmt::print("{}\n", known.name);
