@@ -9,6 +9,7 @@
 #include "apps/report.hpp"
 #include "apps/scene_file.hpp"
 #include "apps/solid_choice.hpp"
+#include "scene/run_simulation.hpp"
 #include "src/files.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
 #include "turnbuckle/scene/run.hpp"
@@ -38,11 +39,11 @@ void settle(const Arguments& arguments, Simulation& simulation) {
 }
 
 Report statics_of_deformables(const Arguments& arguments, Scene& scene) {
-  set_fem_solver(arguments, scene);
+  set_solver(arguments, scene);
   Simulation simulation(scene, {.solver = arguments.solver});
   settle(arguments, simulation);
   const std::filesystem::path folder = results_folder(arguments);
-  write_probes(folder, scene, simulation);
+  detail::write_probes(folder, scene, simulation);
   if (arguments.vtk) write_vtk(folder);
 
   double stress = 0;
@@ -111,7 +112,7 @@ bool has_only_joined_links(const detail::SceneSolids& found) {
 }
 
 Report modes_with_links(const Arguments& arguments, Scene& scene) {
-  set_fem_solver(arguments, scene);
+  set_solver(arguments, scene);
   Simulation simulation(scene, {.solver = arguments.solver});
   settle(arguments, simulation);
   return report_modes(arguments, simulation.model(), simulation.state());
@@ -126,7 +127,7 @@ Report statics(const Arguments& arguments) {
   State state;
   const int iterations = settle(arguments, scene, model, state);
   const std::filesystem::path folder = results_folder(arguments);
-  write_probes(folder, scene, model, state);
+  detail::write_probes(folder, scene, model, state);
   if (arguments.vtk) write_vtk(folder);
 
   Report report;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fem/reduction/inspection.hpp"
 #include "turnbuckle/fem/model_files.hpp"
 #include "turnbuckle/fem/reduction.hpp"
 
@@ -9,7 +10,7 @@ namespace turnbuckle::app {
 namespace {
 
 void describe_side_file(std::filesystem::path path, Report& report) {
-  const ModelSummary model = summarise_model(path.replace_extension());
+  const detail::ModelSummary model = detail::summarise_model(path.replace_extension());
   report.text("kind", "model");
   report.count("size", model.size);
   report.count("vertices", model.vertices);
@@ -33,7 +34,7 @@ void describe_model_file(const std::filesystem::path& path, Report& report) {
     const CubicForces forces = read_cubic_forces(path);
     report.text("kind", "polynomial");
     report.count("size", forces.size);
-    report.numbers("frequencies_hz", rest_frequencies(forces));
+    report.numbers("frequencies_hz", detail::rest_frequencies(forces));
   } else {
     const DenseMatrix<double> basis = read_vega_matrix(path);
     report.text("kind", "basis");

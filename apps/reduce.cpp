@@ -6,6 +6,7 @@
 #include "apps/report.hpp"
 #include "apps/scene_file.hpp"
 #include "apps/solid_choice.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "fem/supports.hpp"
 #include "src/files.hpp"
 #include "turnbuckle/fem/model_files.hpp"
@@ -47,7 +48,7 @@ double peak_megabytes() {
 }
 
 void check_size(const BasisOptions& options) {
-  const Index size = basis_size(options);
+  const Index size = detail::basis_size(options);
   if (size <= max_polynomial_size) return;
   throw Error(ErrorCode::limit_exceeded, "size",
               fmt::format("the basis would have {} columns, and the limit is {}", size,
@@ -62,7 +63,7 @@ void prepare_destination(const std::filesystem::path& prefix) {
         fmt::format("Give the start of the files' names, such as {}", (prefix / "model").string()));
   }
   if (prefix.has_parent_path()) detail::make_folder(prefix.parent_path());
-  check_model_destination(prefix);
+  detail::check_model_destination(prefix);
 }
 
 /// The library's errors get the user's names for their places.

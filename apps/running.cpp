@@ -123,14 +123,8 @@ Scene scene_to_run(const Arguments& arguments) {
   scene.time.end = arguments.end.value_or(scene.time.end);
   if (arguments.scheme) scene.time.scheme = arguments.scheme;
   if (arguments.step_error) scene.time.step_error = arguments.step_error;
-  if (scene.balls) {
-    scene.balls->threads = arguments.solver.threads;
-    scene.balls->device = arguments.solver.device;
-  }
-  scene.pbd.threads = scene.springs.threads = arguments.solver.threads;
-  scene.pbd.device = scene.springs.device = arguments.solver.device;
   scene.pbd.single_precision = scene.springs.single_precision = arguments.digits == Digits::narrow;
-  set_fem_solver(arguments, scene);
+  set_solver(arguments, scene);
   mention_idle_options(arguments, scene);
   return scene;
 }

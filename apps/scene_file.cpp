@@ -6,6 +6,7 @@
 
 #include "apps/report.hpp"
 #include "formats/mesh/mesh_file.hpp"
+#include "scene/set_solver.hpp"
 #include "src/encoding.hpp"
 #include "src/files.hpp"
 #include "src/text.hpp"
@@ -100,8 +101,8 @@ Scene load_mechanism(const Arguments& arguments) {
   return scene;
 }
 
-void set_fem_solver(const Arguments& arguments, Scene& scene) {
-  scene.fem.solver = arguments.solver;
+void set_solver(const Arguments& arguments, Scene& scene) {
+  detail::set_solver(scene, arguments.solver);
   const auto is_fem = [](const Deformable& one) {
     return std::holds_alternative<FemBody>(one.body);
   };

@@ -24,7 +24,8 @@ Scene load_scene(const Arguments& arguments, bool with_shapes = false);
 /// The same, for a command that has no use for balls.
 Scene load_mechanism(const Arguments& arguments);
 
-void set_fem_solver(const Arguments& arguments, Scene& scene);
+/// Gives the options to its balls and deformables.
+void set_solver(const Arguments& arguments, Scene& scene);
 
 std::filesystem::path results_folder(const Arguments& arguments);
 

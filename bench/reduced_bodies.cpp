@@ -5,6 +5,7 @@
 #include <random>
 
 #include "bench/harness.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "turnbuckle/fem/reduction.hpp"
 
 namespace turnbuckle::bench {
@@ -14,7 +15,7 @@ ReducedBeams::ReducedBeams(Index size) {
   body.mesh.materials = {{.density = 1000, .young = 3e6, .poisson = 0.4}};
   for (Index k = 0; k < std::ssize(body.mesh.vertices); k += 11) body.fixed.push_back(k);
   Index modes = 1;
-  while (basis_size({.linear_modes = modes}) < size) ++modes;
+  while (detail::basis_size({.linear_modes = modes}) < size) ++modes;
   const ModalBasis found = make_basis(body, {.linear_modes = modes, .size = size});
   require(found.status == Status::ok && found.basis.columns() == size, "the basis");
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/solid.hpp"
 #include "turnbuckle/fem/reduced_model.hpp"
 
@@ -49,13 +50,13 @@ void check_model(const ReducedModel& model, const Mesh& mesh) {
 }
 
 detail::fem::Solid checked_solid(const FemBody& body) {
-  check_body(body);
+  detail::check_body(body);
   return detail::fem::Solid(body);
 }
 
 }  // namespace
 
-void check_body(const FemBody& body) {
+void detail::check_body(const FemBody& body) {
   const Mesh& mesh = body.mesh;
   const bool is_solid = mesh.dimension() == 3;
   if (!is_solid && !(body.model && body.model->polynomial)) {

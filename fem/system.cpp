@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/step/stepper.hpp"
 #include "fem/stress.hpp"
 #include "fem/supports.hpp"
@@ -15,7 +16,7 @@ using namespace detail::soft;
 namespace {
 
 FemBody checked(FemBody body, const FemOptions& options) {
-  check_body(body);
+  detail::check_body(body);
   check_vector("gravity", options.gravity);
   check_range("step", options.step, 1e-9, 1e3);
   check_supports(body);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "collision/soft/checks.hpp"
-#include "turnbuckle/pbd/body.hpp"
+#include "pbd/checks.hpp"
 
 namespace turnbuckle {
 
@@ -25,7 +25,7 @@ void check_constraints(const PbdConstraints& given, int dimension) {
 
 }  // namespace
 
-void check_body(const PbdBody& body) {
+void detail::check_body(const PbdBody& body) {
   const int dimension = body.mesh.dimension();
   if (body.radius) {
     check_range("radius", *body.radius, dimension == 3 ? 0 : 1e-9, 1e6);

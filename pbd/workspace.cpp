@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "collision/soft/checks.hpp"
+#include "pbd/checks.hpp"
 #include "pbd/substeps.hpp"
 
 namespace turnbuckle {

@@ -124,20 +124,16 @@ RunSummary run_scene(const Scene& scene, const RunOptions& options) {
   return summary;
 }
 
-void write_probes(const std::filesystem::path& directory, const Scene& scene, const Model& model,
-                  const State& state) {
-  if (!scene.deformables.empty()) {
-    throw Error(ErrorCode::unsupported, "deformables", "a State does not hold these",
-                "Give the Simulation");
-  }
+void detail::write_probes(const std::filesystem::path& directory, const Scene& scene,
+                          const Model& model, const State& state) {
   detail::ProbeColumns probes(scene, model);
   detail::Results results({.directory = directory, .title = "At rest"}, scene.time,
                           columns_of(probes, state), subject_maker(scene, model, state));
   write_one_row(results, state.time());
 }
 
-void write_probes(const std::filesystem::path& directory, const Scene& scene,
-                  const Simulation& simulation) {
+void detail::write_probes(const std::filesystem::path& directory, const Scene& scene,
+                          const Simulation& simulation) {
   detail::ProbeColumns probes(scene, simulation.model(), &simulation);
   detail::Results results(
       {.directory = directory, .title = "At rest"}, scene.time,

@@ -8,4 +8,10 @@ namespace turnbuckle::detail {
 /// writes no checkpoint, tangent or VTK series.
 RunSummary run_simulation(const Scene& scene, Simulation& simulation, const RunOptions& options);
 
+/// Writes probes.csv with one row, and a recording with one frame, for a scene at rest.
+void write_probes(const std::filesystem::path& directory, const Scene& scene, const Model& model,
+                  const State& state);
+void write_probes(const std::filesystem::path& directory, const Scene& scene,
+                  const Simulation& simulation);
+
 }  // namespace turnbuckle::detail

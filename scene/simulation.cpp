@@ -1,5 +1,6 @@
 #include "turnbuckle/scene/simulation.hpp"
 
+#include "collision/soft/checks.hpp"
 #include "scene/ball_run.hpp"
 #include "scene/names.hpp"
 #include "scene/probe_columns.hpp"
@@ -214,7 +215,7 @@ const Mesh& Simulation::mesh(Index deformable) const {
 
 void Simulation::move_tool(Index tool, const ToolState& target) {
   SoftScene::HeldTool& own = workspace_->tool(tool);
-  check_tool({own.tool.kind, target});
+  detail::soft::check_tool({own.tool.kind, target});
   own.tool.path.clear();
   own.target = target;
 }

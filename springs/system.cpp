@@ -1,4 +1,5 @@
 #include "collision/soft/checks.hpp"
+#include "springs/checks.hpp"
 #include "springs/workspace.hpp"
 
 namespace turnbuckle {
@@ -7,7 +8,7 @@ using namespace detail::springs;
 
 SpringSystem::SpringSystem(SpringBody body, const SpringOptions& options,
                            const SpringSurroundings& surroundings) {
-  check_body(body);
+  detail::check_body(body);
   workspace_ = std::make_unique<Workspace>(std::move(body), options, surroundings);
 }
 SpringSystem::SpringSystem(SpringSystem&& other) noexcept = default;

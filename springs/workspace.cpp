@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "collision/soft/checks.hpp"
+#include "springs/checks.hpp"
 
 namespace turnbuckle {
 
@@ -127,7 +128,7 @@ Status SpringSystem::Workspace::step() {
   return Status::ok;
 }
 
-void check_body(const SpringBody& body) {
+void detail::check_body(const SpringBody& body) {
   check_makeup(body.mesh, makeup_of(body), !body.stiffness);
   if (body.mesh.dimension() == 0)
     fail("mesh", "it has no elements", "Give it tets, triangles or lines");

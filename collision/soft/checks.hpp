@@ -18,6 +18,7 @@ void check_vector(const char* place, const Vector3& vector);
 void check_number(const char* place, Index number, std::size_t count);
 void check_pose(const char* place, const Pose& pose);
 void check_state(const ToolState& state);
+void check_tool(const PlacedTool& tool);
 /// One for each of the body's vertices.
 void check_values(const char* place, std::span<const Vector3> values, const Substance& body);
 /// `is_elastic` says whether the materials' stiffness is used.

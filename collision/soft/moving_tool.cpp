@@ -107,12 +107,7 @@ std::optional<narrow::Sweep> MovingTool::end_step() {
   return narrow::Sweep{{from.to_world(a), from.to_world(b)}, {to.to_world(a), to.to_world(b)}};
 }
 
-}  // namespace turnbuckle::detail::soft
-
-namespace turnbuckle {
-
 void check_tool(const PlacedTool& tool) {
-  using namespace detail::soft;
   check_state(tool.state);
   check_range("friction", tool.friction, 0, 1e3);
   std::visit(
@@ -134,4 +129,4 @@ void check_tool(const PlacedTool& tool) {
       tool.kind);
 }
 
-}  // namespace turnbuckle
+}  // namespace turnbuckle::detail::soft

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/projection.hpp"
 #include "fem/reduced/batch_engine.hpp"
 #include "fem/supports.hpp"
@@ -63,7 +64,7 @@ std::vector<double> divide_by_mass(const std::vector<double>& mass, std::vector<
 }
 
 void check_batch(const FemBody& body, std::size_t count, const ReducedBatchOptions& options) {
-  check_body(body);
+  detail::check_body(body);
   check_supports(body);
   if (!body.model) soft::fail("model", "a batch needs a reduced body", "Give it a model");
   const std::size_t most = max_stored_values / body.model->basis.columns();

@@ -6,7 +6,9 @@
 #include <list>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/reduction/bytes.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "fem/reduction/polynomial.hpp"
 #include "fem/reduction/side_file.hpp"
 #include "fem/reduction/vega_files.hpp"
@@ -129,7 +131,7 @@ DenseMatrix<double> read_basis(const fs::path& prefix, const Mesh& mesh, Index s
 
 }  // namespace
 
-void check_model_destination(const fs::path& prefix) {
+void detail::check_model_destination(const fs::path& prefix) {
   const fs::path side_path = file_of(prefix, side_file);
   detail::check_is_ours(side_path, starts_as_side_file);
   std::optional<SideFile> side;
@@ -144,13 +146,13 @@ void check_model_destination(const fs::path& prefix) {
 }
 
 void write_model(const fs::path& prefix, const FemBody& body, const ModelPlacement& placement) {
-  check_body(body);
+  detail::check_body(body);
   if (!body.model) detail::soft::fail("model", "there is none", "Give the body a reduced model");
   const CubicForces& polynomial = polynomial_of(*body.model);
   const Cubature cubature = body.model->cubature.value_or(Cubature{});
   if (cubature.weights.size() != cubature.elements.size())
     detail::soft::fail("model.cubature", "its lists differ in length", "Weigh each element");
-  check_model_destination(prefix);
+  detail::check_model_destination(prefix);
 
   const Frame frame = turn_of(placement.orientation);
   SideFile side{{fingerprint_of(body, frame),
@@ -197,7 +199,7 @@ StoredModel read_model(const fs::path& prefix, const FemBody& body, const Quater
   return stored;
 }
 
-ModelSummary summarise_model(const fs::path& prefix) {
+detail::ModelSummary detail::summarise_model(const fs::path& prefix) {
   const SideFile side = read_side_file(file_of(prefix, side_file));
   check_together(prefix, side);
   const Fingerprint& body = side.header.body;

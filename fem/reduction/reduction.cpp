@@ -5,7 +5,9 @@
 #include <numbers>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/reduction/cubature.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "fem/reduction/polynomial.hpp"
 #include "fem/reduction/poses.hpp"
 #include "fem/reduction/structure.hpp"
@@ -19,7 +21,7 @@ using detail::soft::check_range;
 using detail::soft::fail;
 
 Solid checked_solid(const FemBody& body) {
-  check_body(body);
+  detail::check_body(body);
   if (body.mesh.dimension() != 3) {
     fail("mesh", "it has no tets or hexahedra",
          "Give a volume mesh, or fill the surface with tets");
@@ -93,7 +95,7 @@ void check_available(const Structure& structure, Index count) {
 /// Also gives the eigenvalues of the modes that it is made from.
 Columns basis_columns(const FemBody& body, const BasisOptions& options, Structure& structure,
                       std::vector<double>& eigenvalues) {
-  const Index size = basis_size(options);
+  const Index size = detail::basis_size(options);
   if (static_count(options) == 0) {
     check_available(structure, options.linear_modes);
     const Eigenpairs modes = elastic_modes(structure, options.linear_modes);
@@ -139,7 +141,7 @@ LinearModes find_modes(const FemBody& body, const ModeOptions& options, const Re
   }
 }
 
-Index basis_size(const BasisOptions& options) {
+Index detail::basis_size(const BasisOptions& options) {
   const Index count = options.linear_modes;
   check_mode_count("linear_modes", count, options.derivatives);
   const Index statics = static_count(options);
@@ -160,7 +162,7 @@ Index basis_size(const BasisOptions& options) {
 }
 
 ModalBasis make_basis(const FemBody& body, const BasisOptions& options, const ReductionWork& work) {
-  basis_size(options);
+  detail::basis_size(options);
   const Algebra algebra(work);
   const Solid solid = held_solid(body, options, options.attachments.empty() ? 0 : 1);
   check_can_move(solid);
@@ -193,7 +195,7 @@ CubicForces cubic_forces(const FemBody& body, const DenseMatrix<double>& basis,
   return project_forces(checked_solid(body), basis, Algebra(work));
 }
 
-std::vector<double> rest_frequencies(const CubicForces& forces) {
+std::vector<double> detail::rest_frequencies(const CubicForces& forces) {
   if (forces.size < 0 || std::ssize(forces.linear) != std::int64_t{forces.size} * forces.size)
     fail("forces.linear", "it is not size x size", "Give forces that were made or read whole");
   std::vector<double> frequencies;

@@ -58,7 +58,7 @@ Surroundings::Surroundings(const soft::Substance& body, const Mesh& mesh, double
     if ((shape.collides_with & 1) != 0 && shape.groups != 0) obstacles_.add(shape, 0);
   }
   for (Index k = 0; k < std::ssize(given.tools); ++k) {
-    soft::within(fmt::format("tools[{}]", k), [&] { check_tool(given.tools[k]); });
+    soft::within(fmt::format("tools[{}]", k), [&] { soft::check_tool(given.tools[k]); });
     tools.emplace_back(given.tools[k], obstacles_, paths);
     tool_of_.resize(paths.size(), k);
   }

@@ -1,7 +1,11 @@
 #include "scene/soft/checks.hpp"
 
+#include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "multibody/item_checks.hpp"
+#include "pbd/checks.hpp"
 #include "scene/links/links.hpp"
+#include "springs/checks.hpp"
 
 namespace turnbuckle::detail {
 namespace {
@@ -87,7 +91,7 @@ void check_path(const Scene& scene, std::size_t number) {
   const Item item(scene.mechanism, fmt::format("tools[{}].", number));
   const auto check = [&](const std::string& member, const ToolState& state) {
     try {
-      check_tool({tool.kind, state, tool.friction});
+      soft::check_tool({tool.kind, state, tool.friction});
     } catch (const Error& error) {
       item.fail(member + error.place(), error.problem(), error.remedy().c_str());
     }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "fem/reduced/forces.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "tests/fem/reduction_support.hpp"
 
 namespace turnbuckle::test::reduction {
@@ -186,7 +187,7 @@ TEST_F(PublicReductions, VegasOwnModelsHaveTheReferenceForces) {
              48255,
              {2.8530406e-4, -5.9919218e-3, -2.0476217e-4}}}) {
     const CubicForces forces = read_cubic_forces(shared("meshes/reduced/" + known.name + ".cub"));
-    const std::vector<double> f = evaluate(forces, z), hertz = rest_frequencies(forces);
+    const std::vector<double> f = evaluate(forces, z), hertz = detail::rest_frequencies(forces);
     EXPECT_LT(
         relative_error(std::array{f[0], f[1], f[2], f[19], std::sqrt(inner(f, f))}, known.forces),
         1e-12);

@@ -38,12 +38,6 @@ using InArray = nb::ndarray<const T, nb::c_contig, nb::device::cpu, Constraints.
 template <class T>
 using NumpyArray = nb::ndarray<nb::numpy, T>;
 
-/// For a contiguous array.
-template <class... Traits>
-auto span_of(const nb::ndarray<Traits...>& array) {
-  return std::span(array.data(), array.size());
-}
-
 /// An array in C's order that owns the values.
 template <class T>
 NumpyArray<T> to_numpy(std::vector<T> values, std::initializer_list<std::size_t> shape) {

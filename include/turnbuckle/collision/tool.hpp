@@ -2,7 +2,6 @@
 
 #include <variant>
 
-#include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
 
 // Tools work on every kind of deformable body. Set the members of these by name. Later releases may
@@ -58,8 +57,5 @@ struct ToolLoad {
   Vector3 force{};
   Vector3 torque{};
 };
-
-/// Throws Error for a tool that makes no sense. The error's place is the member, as "radius".
-TURNBUCKLE_API void check_tool(const PlacedTool& tool);
 
 }  // namespace turnbuckle

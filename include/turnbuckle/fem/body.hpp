@@ -40,9 +40,6 @@ struct FemBody {
   std::shared_ptr<const ReducedModel> model{};
 };
 
-/// Throws Error for a body that makes no sense. The error's place is the member, as "damping".
-TURNBUCKLE_API void check_body(const FemBody& body);
-
 /// The vertices that can move, rising: those that are in an element and not fixed.
 TURNBUCKLE_API std::vector<Index> free_vertices(const FemBody& body);
 

@@ -21,8 +21,6 @@ struct ModelPlacement {
   std::span<const Vector3> display{};
 };
 
-/// Throws if write_model() would replace a file that it did not write.
-TURNBUCKLE_API void check_model_destination(const std::filesystem::path& prefix);
 /// Stores `body.model`, which needs a polynomial. No file is replaced until all are written.
 TURNBUCKLE_API void write_model(const std::filesystem::path& prefix, const FemBody& body,
                                 const ModelPlacement& placement = {});
@@ -36,17 +34,5 @@ struct StoredModel {
 /// beyond their sizes, and get a warning.
 TURNBUCKLE_API StoredModel read_model(const std::filesystem::path& prefix, const FemBody& body,
                                       const Quaternion& orientation = {1, 0, 0, 0});
-
-struct ModelSummary {
-  Index size = 0;
-  Index vertices = 0;
-  Index elements = 0;
-  Index fixed = 0;
-  MassMatrix mass_matrix = MassMatrix::consistent;
-  Index cubature_elements = 0;
-};
-
-/// Of PREFIX.reduced, after checking that the other files belong with it.
-TURNBUCKLE_API ModelSummary summarise_model(const std::filesystem::path& prefix);
 
 }  // namespace turnbuckle

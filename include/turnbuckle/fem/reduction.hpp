@@ -62,17 +62,12 @@ struct [[nodiscard]] ModalBasis {
   std::vector<double> frequencies{};  ///< Of its columns.
 };
 
-/// The most columns that make_basis() can give. Throws Error for options that make no sense.
-TURNBUCKLE_API Index basis_size(const BasisOptions& options);
 TURNBUCKLE_API ModalBasis make_basis(const FemBody& body, const BasisOptions& options,
                                      const ReductionWork& work = {});
 
 /// The exact reduced force in any basis.
 TURNBUCKLE_API CubicForces cubic_forces(const FemBody& body, const DenseMatrix<double>& basis,
                                         const ReductionWork& work = {});
-
-/// In Hz and rising, if the reduced mass is the identity. An unstable mode's is negative.
-TURNBUCKLE_API std::vector<double> rest_frequencies(const CubicForces& forces);
 
 struct [[nodiscard]] FittedCubature {
   Status status = Status::ok;  ///< If the tolerance is missed, the cubature is the best found.

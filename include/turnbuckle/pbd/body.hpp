@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include "turnbuckle/core/export.h"
 #include "turnbuckle/formats/mesh.hpp"
 
 // Set the members of these by name. Later releases may add members at the end.
@@ -40,8 +39,5 @@ struct PbdBody {
   std::vector<double> masses{};  ///< One for each vertex or one for all, in place of the density.
   std::optional<PbdConstraints> constraints{};  ///< In place of the material's elasticity.
 };
-
-/// Throws Error for a body that makes no sense. The error's place is the member, as "thickness".
-TURNBUCKLE_API void check_body(const PbdBody& body);
 
 }  // namespace turnbuckle

@@ -82,11 +82,4 @@ inline constexpr double usual_vtk_bytes = 250e6;
 TURNBUCKLE_API std::size_t write_vtk(const std::filesystem::path& directory,
                                      double most_bytes = usual_vtk_bytes);
 
-/// Writes probes.csv with one row, and a recording with one frame, for a state of the scene's
-/// model.
-TURNBUCKLE_API void write_probes(const std::filesystem::path& directory, const Scene& scene,
-                                 const Model& model, const State& state);
-TURNBUCKLE_API void write_probes(const std::filesystem::path& directory, const Scene& scene,
-                                 const Simulation& simulation);
-
 }  // namespace turnbuckle

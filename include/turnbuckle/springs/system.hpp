@@ -35,9 +35,6 @@ struct SpringBody {
   std::optional<double> stiffness{};
 };
 
-/// Throws Error for a body that makes no sense. The error's place is the member, as "damping".
-TURNBUCKLE_API void check_body(const SpringBody& body);
-
 struct SpringOptions {
   Vector3 gravity{};
   double step = 1e-3;  ///< It is split into as many substeps as are stable.
