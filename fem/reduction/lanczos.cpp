@@ -8,14 +8,20 @@
 namespace turnbuckle::detail::fem::reduction {
 namespace {
 
+/// Spectra asks for a vector's product once for its norm, and again to orthogonalise it.
 struct Mass {
   void perform_op(const double* x, double* y) const {
-    structure.times_mass(x, y);
-    for (Index k = 0; k < structure.size(); ++k) y[k] *= scale;
+    if (!std::equal(last.begin(), last.end(), x)) {
+      std::copy_n(x, last.size(), last.begin());
+      structure.times_mass(x, product.data());
+    }
+    std::ranges::transform(product, y, [&](double value) { return scale * value; });
   }
 
   const Structure& structure;
   double scale;
+  mutable std::vector<double> last = std::vector<double>(structure.size());
+  mutable std::vector<double> product = last;
 };
 
 struct Compliance {

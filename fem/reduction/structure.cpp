@@ -41,7 +41,9 @@ Structure::Structure(const Mesh& mesh, const Solid& solid, const Algebra& algebr
     : solid_(solid),
       algebra_(algebra),
       stiffness_(stiffness_at_rest(solid)),
-      solver_({.kind = MatrixKind::positive_definite, .threads = algebra.executor().threads()}) {
+      solver_({.kind = MatrixKind::positive_definite,
+               .threads = algebra.executor().threads(),
+               .quick_analysis = true}) {
   list_masses();
   algebra.report("factor", 0);
   rigid_ = rigid_motions(mesh, solid);

@@ -15,9 +15,10 @@ double least_tile_nanoseconds(const Fill& fill, Index tile, bool symmetric) {
 }
 
 /// Dissection takes about as long for an edge as a factorisation takes for 20,000 flops. Below a
-/// tenth of that it could not repay its time soon, and minimum degree is seldom worse.
-bool is_worth_dissecting(const Graph& graph, const Fill& fill) {
-  return fill.flops > 2000 * static_cast<double>(graph.neighbours.size());
+/// tenth of that it could not repay its time soon, and minimum degree is seldom worse. At best it
+/// halves a factorisation, so one alone must be twice as long.
+bool is_worth_dissecting(const Graph& graph, const Fill& fill, bool is_quick) {
+  return fill.flops > (is_quick ? 40'000 : 2000) * static_cast<double>(graph.neighbours.size());
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ SparseStrategy choose_sparse_strategy(const Problem& problem) {
   const BlockGraph& blocks = strategy.blocks;
   Fill& fill = strategy.fill;
   fill = count_fill(blocks.graph, blocks.blocks.sizes, low_degree_rounds(blocks.graph));
-  if (is_worth_dissecting(blocks.graph, fill)) {
+  if (is_worth_dissecting(blocks.graph, fill, problem.options.quick_analysis)) {
     Fill dissected = count_fill(blocks.graph, blocks.blocks.sizes,
                                 multilevel_dissection(blocks.graph, blocks.blocks.sizes));
     if (supernodal_nanoseconds(dissected, true) < supernodal_nanoseconds(fill, true)) {

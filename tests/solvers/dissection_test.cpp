@@ -74,6 +74,16 @@ TEST(Dissection, HalvesTheWorkOfMinimumDegreeOnACube) {
             0.5 * detail::count_fill(graph, ones, detail::minimum_degree(graph)).flops);
 }
 
+TEST(Dissection, IsLeftOutOfAQuickAnalysisThatItCannotRepay) {
+  const CooMatrix<double> cube = laplacian({18, 18, 18});
+  const auto values = [&](bool is_quick) {
+    Solver<double> solver({.backend = Backend::sparse, .quick_analysis = is_quick});
+    solver.analyse(cube);
+    return solver.analysis().factor_values;
+  };
+  EXPECT_LT(values(false), values(true));
+}
+
 TEST(Dissection, OrdersGraphsWithoutGoodCuts) {
   Random random(2);
   std::vector<detail::Edge> star;

@@ -66,6 +66,9 @@ struct SolverOptions {
   /// on the default stream. Either way a call returns when its work is done.
   void* stream = nullptr;
   IterativeOptions iterative{};
+  /// For a pattern that is factored only once or twice: the analysis tries no order that only many
+  /// factorisations could pay for.
+  bool quick_analysis = false;
 };
 
 }  // namespace turnbuckle
