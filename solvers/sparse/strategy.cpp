@@ -33,8 +33,8 @@ double SparseStrategy::values() const {
 
 SparseStrategy choose_sparse_strategy(const Problem& problem) {
   if (problem.options.device == Device::cuda) return {.tiles = order_sparse(problem)};
-  SparseStrategy strategy{.blocks = find_block_graph(problem)};
-  const BlockGraph& blocks = strategy.blocks;
+  SparseStrategy strategy{.blocks = find_block_pattern(problem)};
+  const BlockPattern& blocks = strategy.blocks;
   Fill& fill = strategy.fill;
   fill = count_fill(blocks.graph, blocks.blocks.sizes, low_degree_rounds(blocks.graph));
   if (is_worth_dissecting(blocks.graph, fill, problem.options.quick_analysis)) {

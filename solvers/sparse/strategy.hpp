@@ -9,7 +9,7 @@ namespace turnbuckle::detail {
 
 /// The sparse back end's order and its method, tiles or supernodes, before either is planned.
 struct SparseStrategy {
-  BlockGraph blocks{};
+  BlockPattern blocks{};
   Fill fill{};                         // Not counted for a GPU.
   std::optional<SparseOrder> tiles{};  // Empty for supernodes.
 

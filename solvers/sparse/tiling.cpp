@@ -116,7 +116,7 @@ Elimination eliminate(const Problem& problem, const Tiling& tiling,
   return result;
 }
 
-BlockGraph find_block_graph(const Problem& problem) {
+BlockPattern find_block_pattern(const Problem& problem) {
   const Pattern& pattern = *problem.pattern;
   const MatrixKind kind = problem.options.kind;
   std::vector<Index> columns =
@@ -130,7 +130,7 @@ BlockGraph find_block_graph(const Problem& problem) {
   return {std::move(graph), std::move(blocks), std::move(columns), symmetric};
 }
 
-SparseOrder tile_blocks(const Problem& problem, const BlockGraph& blocks,
+SparseOrder tile_blocks(const Problem& problem, const BlockPattern& blocks,
                         std::span<const Index> order, std::span<const Index> parent) {
   const auto with_tile = [&](Index tile) {
     SparseOrder cut{cut_into_tiles({blocks.blocks, order, parent}, tile, blocks.column_of_row), {}};
@@ -147,7 +147,7 @@ SparseOrder tile_blocks(const Problem& problem, const BlockGraph& blocks,
 }
 
 SparseOrder order_sparse(const Problem& problem) {
-  const BlockGraph blocks = find_block_graph(problem);
+  const BlockPattern blocks = find_block_pattern(problem);
   const std::vector<Index> parent =
       elimination_tree(blocks.graph, order_nodes(blocks.graph, problem.options.device));
   return tile_blocks(problem, blocks, postorder(parent), parent);

@@ -10,14 +10,14 @@
 namespace turnbuckle::detail {
 
 /// The pattern as a graph of blocks of columns. A row belongs to the block of its pivot's column.
-struct BlockGraph {
+struct BlockPattern {
   Graph graph{};
   Blocks blocks{};
   std::vector<Index> column_of_row{};
   bool symmetric = false;  // The values are, and the pivots are on the diagonal.
 };
 
-BlockGraph find_block_graph(const Problem& problem);
+BlockPattern find_block_pattern(const Problem& problem);
 
 /// An elimination order for the columns, cut into tiles. Tiles that are not full are padded with
 /// unknowns of their own. Fresh pivoting keeps this and moves only the rows.
@@ -57,7 +57,7 @@ struct SparseOrder {
 };
 
 /// Takes the faster of 3 x 3 tiles and single entries, for a postorder of the blocks and its tree.
-SparseOrder tile_blocks(const Problem& problem, const BlockGraph& blocks,
+SparseOrder tile_blocks(const Problem& problem, const BlockPattern& blocks,
                         std::span<const Index> order, std::span<const Index> parent);
 
 /// Finds the blocks, orders them for a shallow tree, and cuts them into tiles.

@@ -15,7 +15,7 @@ namespace {
 template <class T>
 class Supernodal final : public PlannedFactor<T> {
  public:
-  Supernodal(const Problem& problem, const BlockGraph& blocks, const Fill& fill)
+  Supernodal(const Problem& problem, const BlockPattern& blocks, const Fill& fill)
       : PlannedFactor<T>(problem),
         panel_kernels_(panel_kernels_for<T>(problem.options.instruction_set)),
         inverse_pivots_(problem.pattern->size()),
@@ -54,8 +54,9 @@ class Supernodal final : public PlannedFactor<T> {
     PivotRows rows = choose_pivot_rows(this->problem_, column_order_, usual_column_,
                                        {entries.begin(), entries.end()}, rule);
     if (!rows.was_found()) return {rows.singular_column, rows.too_slow};
-    BlockGraph singles{.blocks = {identity(pattern.size()), std::vector<Index>(pattern.size(), 1)},
-                       .column_of_row = std::move(rows.column_of_row)};
+    BlockPattern singles{
+        .blocks = {identity(pattern.size()), std::vector<Index>(pattern.size(), 1)},
+        .column_of_row = std::move(rows.column_of_row)};
     singles.graph =
         graph_of(pattern, pattern.size(), singles.column_of_row, singles.blocks.block_of);
     const Fill fill = count_fill(singles.graph, singles.blocks.sizes, column_order_);
@@ -97,7 +98,7 @@ class Supernodal final : public PlannedFactor<T> {
   }
   void clear() override { runner_.clear(this->storage_); }
 
-  void adopt(const BlockGraph& blocks, const Supernodes& supernodes) {
+  void adopt(const BlockPattern& blocks, const Supernodes& supernodes) {
     const Problem& problem = this->problem_;
     const PanelForm form = !has_fixed_pivots() ? PanelForm::cholesky
                            : blocks.symmetric  ? PanelForm::ldl
@@ -132,14 +133,14 @@ double supernodal_nanoseconds(const Fill& fill, bool symmetric) {
 }
 
 template <class T>
-std::unique_ptr<Factorisation<T>> make_supernodal(const Problem& problem, const BlockGraph& blocks,
-                                                  const Fill& fill) {
+std::unique_ptr<Factorisation<T>> make_supernodal(const Problem& problem,
+                                                  const BlockPattern& blocks, const Fill& fill) {
   return std::make_unique<Supernodal<T>>(problem, blocks, fill);
 }
 
-template std::unique_ptr<Factorisation<float>> make_supernodal(const Problem&, const BlockGraph&,
+template std::unique_ptr<Factorisation<float>> make_supernodal(const Problem&, const BlockPattern&,
                                                                const Fill&);
-template std::unique_ptr<Factorisation<double>> make_supernodal(const Problem&, const BlockGraph&,
+template std::unique_ptr<Factorisation<double>> make_supernodal(const Problem&, const BlockPattern&,
                                                                 const Fill&);
 
 }  // namespace turnbuckle::detail

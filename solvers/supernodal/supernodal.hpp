@@ -11,7 +11,7 @@ double supernodal_nanoseconds(const Fill& fill, bool symmetric);
 
 /// Plans for `fill`, an order of the graph's blocks. Throws Error if the factor would not fit.
 template <class T>
-std::unique_ptr<Factorisation<T>> make_supernodal(const Problem& problem, const BlockGraph& blocks,
-                                                  const Fill& fill);
+std::unique_ptr<Factorisation<T>> make_supernodal(const Problem& problem,
+                                                  const BlockPattern& blocks, const Fill& fill);
 
 }  // namespace turnbuckle::detail
