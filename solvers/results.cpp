@@ -23,17 +23,15 @@ std::string_view to_string(Backend backend) {
 std::string FactorResult::message(int base) const {
   const std::string entry =
       fmt::format("the entry in row {}, column {}", row + base, column + base);
+  // A fault that only a solve finds, as in mixed precision, has no column.
+  const std::string at = column < 0 ? "" : fmt::format(" at column {}", column + base);
   switch (status) {
     case Status::singular:
-      return fmt::format(
-          "the matrix is singular at column {}. Look for an unknown that nothing "
-          "determines, or for equations that repeat each other.",
-          column + base);
+      return "the matrix is singular" + at +
+             ". Look for an unknown that nothing determines, or for equations that repeat each "
+             "other.";
     case Status::not_positive_definite:
-      return fmt::format(
-          "the matrix is not positive definite at column {}. Factor it as "
-          "MatrixKind::symmetric.",
-          column + base);
+      return "the matrix is not positive definite" + at + ". Factor it as MatrixKind::symmetric.";
     case Status::not_symmetric:
       return entry + " differs from its mirror image. Factor the matrix as MatrixKind::general.";
     case Status::not_finite:

@@ -113,6 +113,11 @@ TEST_P(Mixed, FallingBackAllocatesNothing) {
   EXPECT_TRUE(s.last_solve().refactored_in_double);
 }
 
+TEST(MixedPrecision, AFaultWithoutAColumnNamesNone) {
+  EXPECT_THAT(FactorResult{Status::singular}.message(1), HasSubstr("singular. Look"));
+  EXPECT_THAT(FactorResult{Status::not_positive_definite}.message(), HasSubstr("definite. Factor"));
+}
+
 TEST(MixedPrecision, IsForDouble) {
   EXPECT_THAT(error_of([] { return Solver<float>({.precision = Precision::mixed}); }),
               HasSubstr("solver for double"));
