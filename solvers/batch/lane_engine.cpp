@@ -59,6 +59,7 @@ class LaneEngine final : public BatchEngine<T> {
     analysis.backend = Backend::sparse;
     analysis.reason = "it solves one system in each SIMD lane";
     analysis.ordered_bandwidth = {};
+    analysis.supernodes = 0;
     analysis.blocks = tiling_.blocks;
     analysis.factor_values = plan_->values;
     analysis.bytes += plan_->keep.bytes() + scratch_for(*plan_) * executor_.threads();
