@@ -31,8 +31,9 @@ class KernelDevice {
   }
 };
 
+/// Implements a KernelDevice's launches with an executor.
 template <class Device, class Executor>
-class DeviceOn final : public Device {
+class DeviceOn : public Device {
  public:
   template <class... Arguments>
   explicit DeviceOn(const Arguments&... arguments) : executor_(arguments...) {}
@@ -47,7 +48,7 @@ class DeviceOn final : public Device {
                kernel);
   }
 
- private:
+ protected:
   Executor executor_;
 };
 

@@ -6,9 +6,9 @@ namespace turnbuckle::detail {
 namespace {
 
 template <class T>
-class CudaDevice final : public DeviceOn<GpuDevice, T, CudaExecutor> {
+class CudaDevice final : public DeviceOn<GpuDevice<T>, CudaExecutor> {
  public:
-  using DeviceOn<GpuDevice, T, CudaExecutor>::DeviceOn;
+  using DeviceOn<GpuDevice<T>, CudaExecutor>::DeviceOn;
 
   std::unique_ptr<CsrOperations<T>> bind(const IncompleteSystem<T>& system) override {
     return make_vendor_csr(this->executor_, system);

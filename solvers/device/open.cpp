@@ -20,9 +20,9 @@ class VectorExecutor : public CpuExecutor {
 };
 
 template <class T>
-class CpuDevice final : public DeviceOn<SolverDevice, T, VectorExecutor> {
+class CpuDevice final : public DeviceOn<SolverDevice<T>, VectorExecutor> {
  public:
-  using DeviceOn<SolverDevice, T, VectorExecutor>::DeviceOn;
+  using DeviceOn<SolverDevice<T>, VectorExecutor>::DeviceOn;
 
   std::unique_ptr<CsrOperations<T>> bind(const IncompleteSystem<T>& system) override {
     return std::make_unique<PlainCsr<T, VectorExecutor>>(this->executor_, system);

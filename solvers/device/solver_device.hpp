@@ -9,7 +9,7 @@
 #include "solvers/gpu/sparse_team.hpp"
 #include "solvers/iterative/incomplete_lu.hpp"
 #include "solvers/iterative/vector_kernels.hpp"
-#include "src/device_queue.hpp"
+#include "src/kernel_device.hpp"
 #include "turnbuckle/solvers/options.hpp"
 
 // All that the solvers ask of a device. Whatever sizes, copies, launches or decides is written once
@@ -40,14 +40,8 @@ class CsrOperations {
 
 /// An executor for the solvers' kernels.
 template <class T>
-class SolverDevice {
+class SolverDevice : public KernelDevice<ItemKernel<T>, TeamKernel<T>> {
  public:
-  virtual ~SolverDevice() = default;
-  virtual Queue& queue() = 0;
-  void wait() { queue().wait(); }
-  virtual void for_each(std::size_t count, const ItemKernel<T>& kernel) = 0;
-  virtual void for_each_team(std::size_t problems, std::size_t scratch,
-                             const TeamKernel<T>& kernel) = 0;
   virtual std::unique_ptr<CsrOperations<T>> bind(const IncompleteSystem<T>& system) = 0;
 };
 
@@ -72,26 +66,6 @@ class GpuDevice : public SolverDevice<T> {
   /// In place, with `sides` columns for each matrix.
   virtual void solve_dense(const DenseMatrices<T>& matrices, DeviceSpan<T> x, int sides,
                            bool transposed) = 0;
-};
-
-/// Implements the launches of either interface with an executor.
-template <template <class> class Interface, class T, class Executor>
-class DeviceOn : public Interface<T> {
- public:
-  template <class Argument>
-  explicit DeviceOn(Argument argument) : executor_(argument) {}
-
-  Queue& queue() final { return executor_; }
-  void for_each(std::size_t count, const ItemKernel<T>& kernel) final {
-    std::visit([&](const auto& chosen) { executor_.for_each(count, chosen); }, kernel);
-  }
-  void for_each_team(std::size_t problems, std::size_t scratch, const TeamKernel<T>& kernel) final {
-    std::visit([&](const auto& chosen) { executor_.for_each_team(problems, scratch, chosen); },
-               kernel);
-  }
-
- protected:
-  Executor executor_;
 };
 
 /// Each call makes a new queue, unless the options name a stream.

@@ -15,11 +15,11 @@ using detail::DenseMatrices;
 using detail::DeviceSpan;
 
 template <class T>
-class StandIn final : public detail::DeviceOn<detail::GpuDevice, T, StandInExecutor> {
+class StandIn final : public detail::DeviceOn<detail::GpuDevice<T>, StandInExecutor> {
   using Lapack = detail::Lapack<T>;
 
  public:
-  using detail::DeviceOn<detail::GpuDevice, T, StandInExecutor>::DeviceOn;
+  using detail::DeviceOn<detail::GpuDevice<T>, StandInExecutor>::DeviceOn;
 
   std::unique_ptr<detail::CsrOperations<T>> bind(
       const detail::IncompleteSystem<T>& system) override {
