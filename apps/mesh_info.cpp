@@ -99,8 +99,7 @@ void describe_mesh(const std::filesystem::path& path, Report& report) {
   }
   const auto [mesh, elements] = detail::read_mesh_file(path);
   const int dimension = mesh.dimension();
-  std::vector<Index> inverted;
-  const MeshSurvey found = survey_into(mesh, inverted);
+  const MeshSurvey found = survey(mesh);
   report.text("kind", "mesh");
   report.count("dimension", dimension);
   report.count("vertices", std::ssize(mesh.vertices));
@@ -116,7 +115,7 @@ void describe_mesh(const std::filesystem::path& path, Report& report) {
   if (dimension == 1) report.number("length", found.measure);
   report.number(dimension == 3 ? "volume" : "area", dimension == 1 ? 0 : found.measure);
   if (is_closed(mesh)) report.number("enclosed_volume", enclosed_volume(mesh));
-  describe_faults(mesh, "inverted", inverted, report);
+  describe_faults(mesh, "inverted", found.inverted, report);
   describe_faults(mesh, "degenerate", found.degenerate, report);
   describe_materials(mesh, report);
 }

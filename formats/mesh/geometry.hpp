@@ -72,7 +72,4 @@ const std::array<Tet, 5>& tets_of_cell(bool is_odd);
 /// Throws Error, with a place such as "points[3]", for one that is not finite.
 void check_points(std::span<const Vector3> points, const char* list);
 
-/// survey(), which also lists the inverted elements.
-MeshSurvey survey_into(const Mesh& mesh, std::vector<Index>& inverted);
-
 }  // namespace turnbuckle::detail::meshes

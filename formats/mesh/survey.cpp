@@ -2,7 +2,9 @@
 
 namespace turnbuckle {
 
-MeshSurvey detail::meshes::survey_into(const Mesh& mesh, std::vector<Index>& inverted) {
+using namespace detail::meshes;
+
+MeshSurvey survey(const Mesh& mesh) {
   check_mesh(mesh);
   const std::vector<Vector3>& at = mesh.vertices;
   MeshSurvey result;
@@ -12,8 +14,7 @@ MeshSurvey detail::meshes::survey_into(const Mesh& mesh, std::vector<Index>& inv
     if (is_degenerate) {
       result.degenerate.push_back(element);
     } else if (measure < 0) {
-      inverted.push_back(element);
-      ++result.inverted;
+      result.inverted.push_back(element);
     }
     ++element;
   };
@@ -40,11 +41,6 @@ MeshSurvey detail::meshes::survey_into(const Mesh& mesh, std::vector<Index>& inv
     add(volume, is_flat(volume, bounds_of(hexahedron, at)));
   }
   return result;
-}
-
-MeshSurvey survey(const Mesh& mesh) {
-  std::vector<Index> inverted;
-  return detail::meshes::survey_into(mesh, inverted);
 }
 
 }  // namespace turnbuckle

@@ -63,7 +63,7 @@ TEST(MeshGeometry, GeneratorsHaveTheirMeasures) {
   const Mesh block = make_block({3, 4, 5}, {1, 2, 3});
   EXPECT_EQ(block.tets.size(), 5U * 2 * 3 * 4);
   EXPECT_NEAR(survey(block).measure, 6, 1e-12);
-  EXPECT_EQ(survey(block).inverted, 0);
+  EXPECT_TRUE(survey(block).inverted.empty());
   EXPECT_THROW(make_rope(1, 1), Error);
   EXPECT_THROW(make_cloth({2, 2}, {1, std::nan("")}), Error);
   EXPECT_THROW(make_block({1 << 30, 1 << 30, 1 << 30}, {1, 1, 1}), Error);
@@ -89,7 +89,7 @@ TEST(MeshGeometry, ASurveyFindsTheSameAtAnyScale) {
     mesh.tets.push_back({0, 1, 2, 3});
     const MeshSurvey found = survey(mesh);
     EXPECT_NEAR(found.measure / (side * side * side), 1, 1e-12);
-    EXPECT_EQ(found.inverted, 1);
+    EXPECT_THAT(found.inverted, ElementsAre(0));
     EXPECT_THAT(found.degenerate, ElementsAre(5));
   }
 }
@@ -101,7 +101,7 @@ TEST(MeshGeometry, SplitHexahedraMatchTheirNeighbours) {
     mesh.material_of = {0, 1, 0, 0, 0, 0, 0, 0};
     const Mesh split = split_hexahedra(mesh);
     EXPECT_NEAR(survey(split).measure, 8, 1e-12);
-    EXPECT_EQ(survey(split).inverted, 0);
+    EXPECT_TRUE(survey(split).inverted.empty());
     EXPECT_EQ(outer_surface(mesh).triangles.size(), 48U);
     for (std::size_t k = 0; k < 48; ++k) EXPECT_EQ(split.material_of.at(k), k / 6 == 1);
   }

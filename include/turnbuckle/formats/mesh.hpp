@@ -51,8 +51,8 @@ TURNBUCKLE_API std::vector<Index> read_fixed_vertices(const std::filesystem::pat
 TURNBUCKLE_API void check_mesh(const Mesh& mesh);
 
 struct MeshSurvey {
-  double measure = 0;  ///< The volume, area or length.
-  Index inverted = 0;  ///< Solid elements with the left-handed winding.
+  double measure = 0;             ///< The volume, area or length.
+  std::vector<Index> inverted{};  ///< Solid elements with the left-handed winding.
   /// Elements with next to no measure for their size. Simulations leave them out.
   std::vector<Index> degenerate{};
 };
