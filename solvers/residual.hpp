@@ -20,9 +20,10 @@ T scale_to_one(T size) {
 
 /// Each is the largest over the rows, and infinite if a residual is not finite.
 struct BackwardErrors {
-  double by_rows;  // |r_i| / (|row i| |x|), which bounds the usual backward error.
-  double
-      by_entries;  // |r_i| / (sum of |a_ij x_j| + |b_i|), but no finer than epsilon of the above.
+  /// |r_i| / (|row i| |x|), which bounds the usual backward error.
+  double by_rows;
+  /// |r_i| / (sum of |a_ij x_j| + |b_i|), but no finer than epsilon of the above.
+  double by_entries;
 };
 
 /// Keeps a matrix's entries, and finds b - A x.

@@ -4,9 +4,9 @@
 #include "src/simd.hpp"
 
 // The closer looks at a finished factor, for when its largest values alone do not clear it. They
-// serve one system and a batch's lanes alike, through a view that has:
+// read it through a TileView, which has:
 //
-//   V, size, lanes        a Pack with a lane for each system; the tile's size, and its places
+//   V, size, lanes        a Pack of one number; the tile's size, and its places
 //   inner(p, i, j)        an entry of pivot p's diagonal tile, which holds reciprocals of pivots
 //   lower(p, e, i, k)     an entry of the L tile on its edge e, and upper(p, e, k, j) of the U tile
 namespace turnbuckle::detail::TURNBUCKLE_ISA {

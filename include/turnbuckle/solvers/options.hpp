@@ -52,7 +52,8 @@ struct SolverOptions {
   /// allocation of a new one. Call Solver::repivot() when there is time.
   bool fresh_pivoting = true;
 
-  /// The most threads, for several right-hand sides or a batch; 0 is one for each core.
+  /// The most threads, for supernodes, iterations, several right-hand sides or a batch. At 0,
+  /// one for each core.
   int threads = 1;
 
   InstructionSet instruction_set = InstructionSet::automatic;
