@@ -1,4 +1,5 @@
 """Fails if a module includes one that is not below it, or a public header includes a private one.
+It also fails if two classes share a name, since the linker would keep one's inline functions.
 
 The link graph catches the same for compiled code, but not for code that lives in headers.
 """
@@ -26,6 +27,7 @@ LAYERS = {
 }
 C_HEADERS = {"stdbool.h", "stddef.h", "stdint.h"}
 INCLUDE = re.compile(r'#include ([<"])(.+)[>"]')
+CLASS = re.compile(r"(?:class|struct) (?:TURNBUCKLE_API |\[\[\w+\]\] )?(\w+)(?: final)? [:{]")
 
 
 def module_of(path: str) -> str:
@@ -47,9 +49,30 @@ def faults_in(path: str) -> Iterator[str]:
             yield f"{path}: {own} may not include {included}"
 
 
+def classes_in(path: str) -> Iterator[str]:
+    """With their namespaces, as clang-format lays those out. Unnamed ones cannot clash."""
+    namespaces: list[str] = []
+    for line in (ROOT / path).read_text(encoding="utf-8").splitlines():
+        if opened := re.fullmatch(r"namespace ?(\S*) \{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif (defined := CLASS.match(line)) and all(namespaces):
+            yield "::".join([*namespaces, defined[1]])
+
+
+def clashes(paths: list[str]) -> Iterator[str]:
+    homes: dict[str, str] = {}
+    for path in paths:
+        for name in classes_in(path):
+            if homes.setdefault(name, path) != path:
+                yield f"{path}: {homes[name]} has a {name} too"
+
+
 def main() -> int:
     files = (file for folder in [*LAYERS, "include"] for file in (ROOT / folder).rglob("*.[ch]*"))
-    faults = [fault for file in files for fault in faults_in(file.relative_to(ROOT).as_posix())]
+    paths = sorted(file.relative_to(ROOT).as_posix() for file in files)
+    faults = [*(fault for path in paths for fault in faults_in(path)), *clashes(paths)]
     for fault in faults:
         print(fault)
     return 1 if faults else 0

@@ -7,6 +7,7 @@
 
 namespace turnbuckle {
 
+/// Later releases may add values.
 enum class ErrorCode {
   invalid_argument,
   invalid_file,

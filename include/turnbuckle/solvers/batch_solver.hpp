@@ -37,7 +37,8 @@ struct [[nodiscard]] BatchResult {
 ///
 /// Every system is checked as a Solver would check it, and has its own status. No factor is kept.
 /// Results do not depend on the layout or on the number of threads. On the CPU a call allocates
-/// only if it repairs a system. A batch solver serves one thread at a time. T is float or double.
+/// only if it repairs a system, or is the first in mixed precision with `x` as `b`. A batch solver
+/// serves one thread at a time. T is float or double.
 template <class T>
 class TURNBUCKLE_API BatchSolver {
  public:
