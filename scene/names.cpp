@@ -31,7 +31,7 @@ std::vector<std::string> names_of(const std::vector<Part>& parts) {
 
 }  // namespace
 
-Names::Names(const Scene& scene, std::vector<std::string> columns) {
+SceneNames::SceneNames(const Scene& scene, std::vector<std::string> columns) {
   const Mechanism none;
   const Mechanism& own = scene.balls ? none : scene.mechanism;
   lists_ = {names_of(own.bodies),      names_of(own.joints), names_of(own.forces),
@@ -39,13 +39,13 @@ Names::Names(const Scene& scene, std::vector<std::string> columns) {
             names_of(scene.tools),     std::move(columns)};
 }
 
-const std::vector<std::string>& Names::of(Kind kind) const {
+const std::vector<std::string>& SceneNames::of(Kind kind) const {
   if (static_cast<std::size_t>(kind) < lists_.size()) return lists_[static_cast<std::size_t>(kind)];
   throw Error(ErrorCode::invalid_argument, "kind",
               fmt::format("{} is unknown", static_cast<int>(kind)), "Use one of its constants");
 }
 
-Index Names::find(Kind kind, std::string_view name) const {
+Index SceneNames::find(Kind kind, std::string_view name) const {
   const std::vector<std::string>& all = of(kind);
   const auto found = name.empty() ? all.end() : std::ranges::find(all, name);
   if (found != all.end()) return static_cast<Index>(found - all.begin());

@@ -5,12 +5,12 @@
 namespace turnbuckle::detail {
 
 /// The names of a scene's parts, and of its probes' columns.
-class Names {
+class SceneNames {
  public:
   using Kind = Simulation::Kind;
 
-  Names() = default;
-  Names(const Scene& scene, std::vector<std::string> columns);
+  SceneNames() = default;
+  SceneNames(const Scene& scene, std::vector<std::string> columns);
 
   const std::vector<std::string>& of(Kind kind) const;
   Index find(Kind kind, std::string_view name) const;

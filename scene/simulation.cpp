@@ -53,7 +53,7 @@ class Simulation::Workspace {
       soft = std::make_unique<SoftScene>(scene, options);
     }
     if (!balls) probes = std::make_unique<ProbeColumns>(scene, model());
-    names = Names(scene, balls ? ball_columns.names : probes->names());
+    names = SceneNames(scene, balls ? ball_columns.names : probes->names());
   }
 
   const Model& model() const {
@@ -88,7 +88,7 @@ class Simulation::Workspace {
   std::unique_ptr<ProbeColumns> probes;
   std::vector<Cell> row;
   std::vector<double> values;
-  Names names;
+  SceneNames names;
 };
 
 Simulation::Simulation(const Scene& scene, const IntegratorOptions& options)
