@@ -79,7 +79,7 @@ void thin_balls(const Recording& recording, const Detail& detail, Json& scene) {
 Json table_of(const std::vector<std::string>& names, const PlotTable& table) {
   return {{"names", names},
           {"rows", table.values().size() / (names.size() + 1)},
-          {"values", detail::base64(detail::bytes_of(table.values()))}};
+          {"values", detail::base64(detail::bytes_in(table.values()))}};
 }
 
 /// The plots take at most a quarter of the room.
@@ -141,7 +141,7 @@ std::size_t add_frames(const Recording& recording, const Detail& detail, double 
         room)
       continue;
     data["times"] = times;
-    data["frames"] = detail::base64(detail::bytes_of(packed));
+    data["frames"] = detail::base64(detail::bytes_in(packed));
     return times.size();
   }
   return 0;

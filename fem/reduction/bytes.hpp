@@ -7,15 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "src/bytes.hpp"
+
 namespace turnbuckle::detail::fem::reduction {
 
 static_assert(std::endian::native == std::endian::little, "The model files are little-endian.");
-
-template <class Values>
-std::string_view bytes_in(const Values& values) {
-  const auto bytes = std::as_bytes(std::span(values));
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 /// Fills `values` from the front of `bytes`, which must have enough.
 template <class Values>

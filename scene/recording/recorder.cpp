@@ -61,11 +61,11 @@ void Recorder::add_frame(double time) {
   for (const auto& [mesh, parents, triangles] : frame_.splits) {
     const std::array counts{mesh, static_cast<Index>(parents.size())};
     append_record(pending_, RecordKind::split,
-                  {bytes_of(counts), bytes_of(parents), bytes_of(triangles)});
+                  {bytes_in(counts), bytes_in(parents), bytes_in(triangles)});
   }
   append_record(pending_, RecordKind::frame,
-                {bytes_of(figures), bytes_of(frame_.poses), bytes_of(frame_.meshes),
-                 bytes_of(frame_.arrows)});
+                {bytes_in(figures), bytes_in(frame_.poses), bytes_in(frame_.meshes),
+                 bytes_in(frame_.arrows)});
   since_doubling_ += pending_.size() - before;
   frame_.constraint_error = frame_.step_us = 0;
   last_frame_ = time;
@@ -87,8 +87,8 @@ void Recorder::add_row(double time, const std::vector<Cell>& row) {
   next_row_ = time + row_interval_;
   row_.assign(1, time);
   for (const Cell& cell : row) row_.push_back(cell.value);
-  append_record(pending_, RecordKind::row, {bytes_of(row_)});
-  since_doubling_ += bytes_of(row_).size();
+  append_record(pending_, RecordKind::row, {bytes_in(row_)});
+  since_doubling_ += bytes_in(row_).size();
   if (pending_.size() > most_pending) flush();
 }
 

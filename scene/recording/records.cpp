@@ -31,7 +31,7 @@ std::uint32_t adler32(std::string_view bytes) {
 }  // namespace
 
 std::string recording_start() {
-  return std::string(recording_magic).append(bytes_of(std::array{version}));
+  return std::string(recording_magic).append(bytes_in(std::array{version}));
 }
 
 void append_record(std::string& bytes, RecordKind kind,

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <span>
 #include <string>
+
+#include "src/bytes.hpp"
 
 // The container of a recording. docs/viewing.md has the format.
 namespace turnbuckle::detail {
@@ -22,11 +23,6 @@ enum class RecordKind : std::uint32_t {
   ending = 4,
   split = 5
 };
-
-template <class Values>
-std::string_view bytes_of(const Values& values) {
-  return {reinterpret_cast<const char*>(std::data(values)), std::span(values).size_bytes()};
-}
 
 /// What comes before the first record.
 std::string recording_start();

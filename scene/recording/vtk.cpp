@@ -40,8 +40,8 @@ std::vector<fs::path> old_frames(const fs::path& directory) {
 template <class T>
 std::string data_array(const char* type, std::string_view name, int components,
                        const std::vector<T>& values) {
-  std::string bytes(detail::bytes_of(std::array<std::uint64_t, 1>{values.size() * sizeof(T)}));
-  bytes += detail::bytes_of(values);
+  std::string bytes(detail::bytes_in(std::array<std::uint64_t, 1>{values.size() * sizeof(T)}));
+  bytes += detail::bytes_in(values);
   return fmt::format(
       "<DataArray type=\"{}\" Name=\"{}\" NumberOfComponents=\"{}\" "
       "format=\"binary\">{}</DataArray>\n",
