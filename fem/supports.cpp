@@ -79,10 +79,9 @@ Index strainless_motions(const FemBody& body) {
   return reduction::rigid_motions(body.mesh, Solid(body)).count();
 }
 
-void check_supports(const FemBody& body) {
+void check_supports(const FemBody& body, const Solid& solid) {
   // A model on a surface alone has its supports in its basis.
   if (!body.model || body.mesh.dimension() != 3) return;
-  const Solid solid(body);
   const reduction::Columns motions = reduction::rigid_motions(body.mesh, solid);
   if (motions.count() == 0 || spans_any(body.model->basis, solid, motions)) return;
   soft::fail(

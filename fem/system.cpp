@@ -6,7 +6,6 @@
 #include "fem/checks.hpp"
 #include "fem/step/stepper.hpp"
 #include "fem/stress.hpp"
-#include "fem/supports.hpp"
 
 namespace turnbuckle {
 
@@ -19,7 +18,6 @@ FemBody checked(FemBody body, const FemOptions& options) {
   detail::check_body(body);
   check_vector("gravity", options.gravity);
   check_range("step", options.step, 1e-9, 1e3);
-  check_supports(body);
   return body;
 }
 

@@ -65,7 +65,6 @@ std::vector<double> divide_by_mass(const std::vector<double>& mass, std::vector<
 
 void check_batch(const FemBody& body, std::size_t count, const ReducedBatchOptions& options) {
   detail::check_body(body);
-  check_supports(body);
   if (!body.model) soft::fail("model", "a batch needs a reduced body", "Give it a model");
   const std::size_t most = max_stored_values / body.model->basis.columns();
   soft::check_range("count", static_cast<double>(count), 0, static_cast<double>(most));
@@ -135,7 +134,9 @@ class ReducedBatch::Workspace {
 ReducedBatch::ReducedBatch(const FemBody& body, std::size_t count,
                            const ReducedBatchOptions& options) {
   check_batch(body, count, options);
-  workspace_ = std::make_unique<Workspace>(body, Solid(body), count, options);
+  const Solid solid(body);
+  check_supports(body, solid);
+  workspace_ = std::make_unique<Workspace>(body, solid, count, options);
 }
 
 ReducedBatch::ReducedBatch(ReducedBatch&& other) noexcept = default;

@@ -1,6 +1,7 @@
 #include "fem/step/stepper.hpp"
 
 #include "collision/soft/checks.hpp"
+#include "fem/supports.hpp"
 
 namespace turnbuckle::detail::fem {
 namespace {
@@ -20,6 +21,7 @@ Stepper::Stepper(FemBody given, const FemOptions& options, const FemSurroundings
       substance(Mesh(body.mesh), {body.fixed, {}, body.velocity, body.angular_velocity, 0, 0, 1}),
       surroundings(substance, body.mesh, body.friction, around),
       space([&] {
+        check_supports(body, solid);
         const Weights usual = weights_of(options.step, theta_of(body.scheme));
         return body.model ? make_reduced_space(solid, *body.model, usual, options.solver)
                           : make_full_space(solid, surroundings.faces(), usual, options.solver);
