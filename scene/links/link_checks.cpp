@@ -38,13 +38,21 @@ void check_pieces(const Item& item, const Deformable& own, const FemBody& body) 
 
 }  // namespace
 
+bool is_attached_to_a_body(const Deformable& deformable) {
+  return std::ranges::any_of(deformable.attachments,
+                             [](const VertexAttachment& set) { return set.body != ground; });
+}
+
+bool reduces_to_link(const FemBody& body, bool is_attached) {
+  // A model on a surface alone has its supports in its basis.
+  return is_attached ||
+         (body.mesh.dimension() == 3 && fem::whole_motions(body.mesh, body.fixed) > 0);
+}
+
 bool is_link(const Deformable& deformable) {
   const auto* body = std::get_if<FemBody>(&deformable.body);
-  if (body == nullptr || !body->model) return false;
-  const auto moves = [](const VertexAttachment& set) { return set.body != ground; };
-  // A model on a surface alone has its supports in its basis.
-  return (body->mesh.dimension() == 3 && fem::whole_motions(body->mesh, body->fixed) > 0) ||
-         std::ranges::any_of(deformable.attachments, moves);
+  return body != nullptr && body->model &&
+         reduces_to_link(*body, is_attached_to_a_body(deformable));
 }
 
 void check_link(const Scene& scene, std::size_t deformable) {

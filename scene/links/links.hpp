@@ -8,7 +8,11 @@ namespace turnbuckle::detail {
 class Coupling;
 class SoftMethod;
 
-/// Whether a body is reduced, and either attached to a body or free to turn about what is fixed.
+/// The ground does not count.
+bool is_attached_to_a_body(const Deformable& deformable);
+/// Once reduced, a body is a link if it is so attached, or is free to turn about what is fixed.
+bool reduces_to_link(const FemBody& body, bool is_attached);
+/// Whether it is reduced, and that holds.
 bool is_link(const Deformable& deformable);
 
 /// Throws Error for what a link cannot do, once its body and its vertex numbers are checked.

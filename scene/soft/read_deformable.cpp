@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "fem/supports.hpp"
+#include "scene/links/links.hpp"
 #include "scene/soft/checks.hpp"
 #include "scene/soft/read_model.hpp"
 #include "scene/soft/reading.hpp"
@@ -166,7 +166,7 @@ void read_holds(const JsonValue& item, const Mesh& mesh, Deformable& own, const 
 /// Needs none of the scene's bodies.
 void read_attached_sets(const JsonValue& item, SceneSolid& solid, const Reader& reader) {
   FemBody& body = solid.body;
-  bool joins = fem::whole_motions(body.mesh, body.fixed) > 0;
+  bool is_attached = false;
   if (!body.fixed.empty()) solid.joined.push_back(body.fixed);
   for (const JsonValue& entry : item.items_of("attachments")) {
     entry.allow_keys({"body", "vertices"});
@@ -175,10 +175,10 @@ void read_attached_sets(const JsonValue& item, SceneSolid& solid, const Reader& 
     if (entry["body"].text() == "ground") {
       solid.grounded.insert(solid.grounded.end(), set.begin(), set.end());
     } else {
-      joins = solid.has_other_holds = true;
+      is_attached = solid.has_other_holds = true;
     }
   }
-  if (joins) return;
+  if (reduces_to_link(body, is_attached)) return;
   body.fixed.insert(body.fixed.end(), solid.grounded.begin(), solid.grounded.end());
   solid.grounded.clear();
   solid.joined.clear();
@@ -187,10 +187,8 @@ void read_attached_sets(const JsonValue& item, SceneSolid& solid, const Reader& 
 /// Unless the body is a link, its basis was made with the ground's attachments fixed.
 void read_held_model(const JsonValue& item, Deformable& own, Scene& scene, const Reader& reader) {
   auto& body = std::get<FemBody>(own.body);
-  const bool is_held =
-      fem::whole_motions(body.mesh, body.fixed) == 0 &&
-      std::ranges::all_of(own.attachments, [](const auto& set) { return set.body == ground; });
-  if (!is_held) return read_reduced_model(item, body, scene, reader);
+  if (body.mesh.dimension() != 3 || reduces_to_link(body, is_attached_to_a_body(own)))
+    return read_reduced_model(item, body, scene, reader);
   for (const VertexAttachment& set : own.attachments)
     body.fixed.insert(body.fixed.end(), set.vertices.begin(), set.vertices.end());
   read_reduced_model(item, body, scene, reader);
