@@ -61,10 +61,9 @@ class FullSpace final : public Space {
   }
 
   bool is_held(Index vertex) const override { return now_[vertex].weight == 0; }
-  bool hold(Index vertex, bool held) override {
+  void hold(Index vertex, bool held) override {
     const double weight = held || solid_.masses[vertex] == 0 ? 0 : 1;
     has_new_holds_ |= std::exchange(now_[vertex].weight, weight) != weight;
-    return true;
   }
   void keep_free(Out forces) const override {
     for (std::size_t k = 0; k < now_.size(); ++k) {

@@ -114,7 +114,7 @@ class ReducedSpace final : public Space {
   double elastic_energy(In q) override { return forces_->energy(q); }
 
   bool is_held(Index vertex) const override { return is_still_[vertex]; }
-  bool hold(Index /*vertex*/, bool /*held*/) override { return false; }
+  void hold(Index /*vertex*/, bool /*held*/) override {}
   void keep_free(Out /*forces*/) const override {}
   double stiff_spring(Index /*vertex*/) const override { return stiff_spring_; }
 

@@ -48,8 +48,8 @@ class Space {
 
   /// Whether nothing but a prescribed move can shift it.
   virtual bool is_held(Index vertex) const = 0;
-  /// False if the coordinates cannot hold or free one vertex alone.
-  virtual bool hold(Index vertex, bool held) = 0;
+  /// It does nothing if the coordinates cannot hold or free one vertex alone.
+  virtual void hold(Index vertex, bool held) = 0;
   /// Clears the entries of held vertices.
   virtual void keep_free(Out forces) const = 0;
   /// Of a spring that is stiff beside the body at that vertex.

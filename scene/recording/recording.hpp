@@ -59,7 +59,6 @@ class Thinning {
   Thinning(std::size_t count, std::size_t most)
       : last_(count - 1), stride_(count <= most ? 1 : (last_ + most - 2) / (most - 1)) {}
 
-  std::size_t stride() const { return stride_; }
   /// For each item in turn.
   bool keeps_next() {
     const std::size_t own = next_++;
