@@ -4,18 +4,15 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 
+#include "multibody/algebra.hpp"
 #include "scene/urdf/urdf.hpp"
 #include "turnbuckle/multibody/model.hpp"
 
 namespace turnbuckle::detail::urdf {
 namespace {
 
-using Vec3 = Eigen::Vector3d;
-using Mat3 = Eigen::Matrix3d;
 using Rotation = Eigen::Quaterniond;
 
-Vec3 vec(const Vector3& v) { return {v[0], v[1], v[2]}; }
-Vector3 array(const Vec3& v) { return {v[0], v[1], v[2]}; }
 Rotation rotation_at(const double* q) { return Rotation(q[0], q[1], q[2], q[3]).normalized(); }
 Rotation about(const Vec3& axis, double angle) { return Rotation(Eigen::AngleAxisd(angle, axis)); }
 
@@ -188,15 +185,15 @@ class Builder {
     bodies_[k] = add("bodies", to_.mechanism.bodies,
                      Body{options_.prefix + link.name,
                           link.mass,
-                          array(centre.position),
+                          plain(centre.position),
                           inertia_of(link, options_.repair_inertia, to_.warnings),
                           {rotation.w(), rotation.x(), rotation.y(), rotation.z()},
-                          array(centre.velocity),
-                          array(centre.spin)},
+                          plain(centre.velocity),
+                          plain(centre.spin)},
                      link);
     const Mat3 axes = rotation.toRotationMatrix();
     to_.frames.push_back(
-        {array(frames_[k].position), {array(axes.col(0)), array(axes.col(1)), array(axes.col(2))}});
+        {plain(frames_[k].position), {plain(axes.col(0)), plain(axes.col(1)), plain(axes.col(2))}});
   }
 
   void add_shapes(Index k, std::uint32_t group) {
@@ -204,12 +201,12 @@ class Builder {
       if (group != 0) shape.groups = group;
       shape.collides_with = ~group;
       if (bodies_[k] != ground) {
-        shape.position = array(vec(shape.position) - vec(robot_.links[k].inertial.xyz));
+        shape.position = plain(vec(shape.position) - vec(robot_.links[k].inertial.xyz));
         to_.mechanism.bodies[bodies_[k]].shapes.push_back(std::move(shape));
         continue;
       }
       const Rotation turned = frames_[k].rotation * rotation_at(shape.orientation.data());
-      shape.position = array(frames_[k].position + frames_[k].rotation * vec(shape.position));
+      shape.position = plain(frames_[k].position + frames_[k].rotation * vec(shape.position));
       shape.orientation = {turned.w(), turned.x(), turned.y(), turned.z()};
       to_.mechanism.ground_shapes.push_back(std::move(shape));
     }
@@ -223,11 +220,11 @@ class Builder {
     joint.name = options_.prefix + edge.name;
     joint.type = types[static_cast<std::size_t>(edge.type)];
     joint.bodies = {bodies_[edge.links[0]], bodies_[edge.links[1]]};
-    joint.point = array(frames_[edge.links[1]].position);
+    joint.point = plain(frames_[edge.links[1]].position);
     const Rotation rotation = origin_frame(frames_[edge.links[0]], edge).rotation;
     const Vec3 axis = vec(edge.axis).normalized();
     if (edge.has_one_coordinate() || edge.type == Type::planar) {
-      joint.axis = array(rotation * axis);
+      joint.axis = plain(rotation * axis);
       joint.spring.damping = edge.damping;
       joint.limit = edge.limit;
       joint.friction = edge.friction;
@@ -239,7 +236,7 @@ class Builder {
       joint.spring.rest = std::clamp(edge.position[0], edge.limit.lower, edge.limit.upper);
     }
     if (edge.type == Type::planar) {
-      joint.across = array(rotation * across(axis));
+      joint.across = plain(rotation * across(axis));
       for (const int index : {1, 2}) {
         FurtherCoordinate& slide = joint.further.emplace_back();
         slide.spring.damping = edge.damping;
