@@ -43,12 +43,12 @@ Coupling::Coupling(const Scene& scene, const IntegratorOptions& options)
       model_(with_loads(scene)),
       integrator_(model_, options),
       started_(integrator_.start(state_)),
-      links_(bodies_.size()),
+      stand_ins_(bodies_.size()),
       busy_(model_.mechanism().bodies.size()),
       firmness_(busy_.size()) {
   trial_ = parted_ = state_;
   find_groups(scene);
-  if (!std::ranges::all_of(links_, &Link::is_free)) mobilities_.emplace(model_);
+  if (!std::ranges::all_of(stand_ins_, &StandIn::is_free)) mobilities_.emplace(model_);
 }
 
 Mechanism Coupling::with_loads(const Scene& scene) const {
@@ -78,40 +78,40 @@ void Coupling::find_groups(const Scene& scene) {
     if (a != ground && b != ground) leaders[leader(a)] = leader(b);
   };
   for (const Joint& joint : mechanism.joints) join(joint.bodies[0], joint.bodies[1]);
-  for (const auto& flexible : mechanism.links) {
-    for (const LinkWeld& weld : flexible->welds) join(flexible->frame, weld.body);
+  for (const auto& link : mechanism.links) {
+    for (const LinkWeld& weld : link->welds) join(link->frame, weld.body);
   }
   for (std::size_t k = 0; k < bodies_.size(); ++k) {
     const Body& body = mechanism.bodies[bodies_[k]];
     const Mat3 inertia = inertia_tensor(body);
-    links_[k].group = leader(bodies_[k]);
-    links_[k].is_attached = is_attached(scene, bodies_[k]);
-    links_[k].is_free = !is_jointed[bodies_[k]] && body.mass > 0 &&
-                        inertia.determinant() > 1e-9 * std::pow(inertia.trace(), 3);
+    stand_ins_[k].group = leader(bodies_[k]);
+    stand_ins_[k].is_attached = is_attached(scene, bodies_[k]);
+    stand_ins_[k].is_free = !is_jointed[bodies_[k]] && body.mass > 0 &&
+                            inertia.determinant() > 1e-9 * std::pow(inertia.trace(), 3);
   }
 }
 
 // A jointed body's takes six solves, so of those that nothing presses only one is renewed.
 Status Coupling::find_mobilities() {
-  const auto is_busy = [](const Link& link) { return link.is_attached || !link.load.isZero(0); };
+  const auto is_busy = [](const StandIn& own) { return own.is_attached || !own.load.isZero(0); };
   std::ranges::fill(busy_, 0);
-  for (const Link& link : links_) busy_[link.group] += is_busy(link) ? 1 : 0;
+  for (const StandIn& own : stand_ins_) busy_[own.group] += is_busy(own) ? 1 : 0;
   bool is_factored = false;
-  for (std::size_t k = 0; k < links_.size(); ++k) {
-    Link& link = links_[k];
+  for (std::size_t k = 0; k < stand_ins_.size(); ++k) {
+    StandIn& own = stand_ins_[k];
     // Bodies of one group may all give way together.
-    link.sharers = std::max(busy_[link.group], 1);
-    if (link.is_free) {
+    own.sharers = std::max(busy_[own.group], 1);
+    if (own.is_free) {
       const Body& body = model_.mechanism().bodies[bodies_[k]];
       const Mat3 axes = axes_of(model_.pose(state_, bodies_[k]));
-      link.mobility.topLeftCorner<3, 3>() = Mat3::Identity() / body.mass;
-      link.mobility.bottomRightCorner<3, 3>() =
+      own.mobility.topLeftCorner<3, 3>() = Mat3::Identity() / body.mass;
+      own.mobility.bottomRightCorner<3, 3>() =
           axes * inertia_tensor(body).inverse() * axes.transpose();
-    } else if (mobilities_ && (steps_ == 0 || is_busy(link) || k == steps_ % links_.size())) {
+    } else if (mobilities_ && (steps_ == 0 || is_busy(own) || k == steps_ % stand_ins_.size())) {
       const Status status =
           std::exchange(is_factored, true) ? Status::ok : mobilities_->update(state_);
       if (status != Status::ok) return status;
-      link.mobility = mobilities_->of(bodies_[k]);
+      own.mobility = mobilities_->of(bodies_[k]);
     }
   }
   ++steps_;
@@ -125,7 +125,7 @@ void Coupling::find_supports(double soft_mass) {
   for (std::size_t k = 0; k < firmness_.size(); ++k)
     firmness_[k] = model_.mechanism().bodies[k].mass >= soft_mass ? layers : 0;
   const auto firmness = [&](Index body) { return body == ground ? layers + 1 : firmness_[body]; };
-  for (Link& link : links_) link.support_count = 0;
+  for (StandIn& own : stand_ins_) own.support_count = 0;
   for (int pass = 0; pass < layers; ++pass) {
     for (const Contact& contact : model_.contacts(state_)) {
       for (const int side : {0, 1}) {
@@ -133,10 +133,10 @@ void Coupling::find_supports(double soft_mass) {
         const int below = firmness(contact.bodies[1 - side]);
         if (below <= firmness(body)) continue;
         firmness_[body] = std::max(firmness_[body], below - 1);
-        Link& link = links_[std::ranges::lower_bound(bodies_, body) - bodies_.begin()];
-        if (pass + 1 < layers || link.support_count == link.supports.size()) continue;
-        link.supports[link.support_count++] = {contact.point,
-                                               plain((2 * side - 1) * vec(contact.normal))};
+        StandIn& own = stand_ins_[std::ranges::lower_bound(bodies_, body) - bodies_.begin()];
+        if (pass + 1 < layers || own.support_count == own.supports.size()) continue;
+        own.supports[own.support_count++] = {contact.point,
+                                             plain((2 * side - 1) * vec(contact.normal))};
       }
     }
   }
@@ -147,9 +147,9 @@ StepResult Coupling::advance(State& state) {
   constexpr double most_turn = 0.1;
   constexpr int most_parts = 4096;
   double spin = 0;
-  for (std::size_t k = 0; k < links_.size(); ++k) {
+  for (std::size_t k = 0; k < stand_ins_.size(); ++k) {
     const Vector6 gain =
-        step_ * links_[k].mobility * joined((*applied_)[k].force, (*applied_)[k].torque);
+        step_ * stand_ins_[k].mobility * joined((*applied_)[k].force, (*applied_)[k].torque);
     spin = std::max(
         spin, vec(model_.twist(state, bodies_[k]).angular_velocity).norm() + gain.tail<3>().norm());
   }
@@ -167,32 +167,32 @@ StepResult Coupling::advance(State& state) {
 }
 
 Status Coupling::foresee(double soft_mass) {
-  if (!started_ || links_.empty()) return started_.status;
+  if (!started_ || stand_ins_.empty()) return started_.status;
   if (const Status status = find_mobilities(); status != Status::ok) return status;
   find_supports(soft_mass);
-  for (std::size_t k = 0; k < links_.size(); ++k) {
-    Link& link = links_[k];
+  for (std::size_t k = 0; k < stand_ins_.size(); ++k) {
+    StandIn& own = stand_ins_[k];
     // A body may be held by friction, which its mobility does not show. The mean is then an
     // integrator in a loop, and stable only if it is slower than the ratio of the masses.
-    const double lightness = link.sharers * link.mobility.diagonal().head<3>().maxCoeff();
-    link.expected += 0.5 / (1 + soft_mass * lightness) * (link.load - link.expected);
-    if (link.load.isZero(0)) link.expected.setZero();
-    (*applied_)[k] = wrench_of(link.expected);
+    const double lightness = own.sharers * own.mobility.diagonal().head<3>().maxCoeff();
+    own.expected += 0.5 / (1 + soft_mass * lightness) * (own.load - own.expected);
+    if (own.load.isZero(0)) own.expected.setZero();
+    (*applied_)[k] = wrench_of(own.expected);
   }
   trial_ = state_;
   return advance(trial_).status;
 }
 
 RigidMotion Coupling::motion(std::size_t k) const {
-  const Link& link = links_[k];
+  const StandIn& own = stand_ins_[k];
   const Twist before = model_.twist(state_, bodies_[k]);
   const Twist after = model_.twist(trial_, bodies_[k]);
-  const Eigen::Matrix<double, 6, 6> mobility = link.sharers * link.mobility;
+  const Eigen::Matrix<double, 6, 6> mobility = own.sharers * own.mobility;
   const Pose pose = model_.pose(state_, bodies_[k]);
   // What the expected load did in the trial.
-  Vector6 yielded = mobility * link.expected;
-  for (std::size_t turn = 0; turn < 16 * link.support_count; ++turn) {
-    const auto& [point, normal] = link.supports[turn % link.support_count];
+  Vector6 yielded = mobility * own.expected;
+  for (std::size_t turn = 0; turn < 16 * own.support_count; ++turn) {
+    const auto& [point, normal] = own.supports[turn % own.support_count];
     const Vector6 push =
         joined(normal, plain((vec(point) - vec(pose.position)).cross(vec(normal))));
     const Vector6 move = mobility * push;
@@ -206,13 +206,13 @@ RigidMotion Coupling::motion(std::size_t k) const {
   RigidMotion motion{pose, before.velocity, before.angular_velocity, plain(acceleration.head<3>()),
                      plain(acceleration.tail<3>())};
   Eigen::Matrix<double, 6, 6>::Map(motion.mobility.data()) = (mobility + mobility.transpose()) / 2;
-  motion.supports = std::span(link.supports).first(link.support_count);
+  motion.supports = std::span(own.supports).first(own.support_count);
   motion.is_correction = true;
   return motion;
 }
 
 void Coupling::set_load(std::size_t k, const std::array<Vector3, 2>& load) {
-  links_[k].load = joined(load[0], load[1]);
+  stand_ins_[k].load = joined(load[0], load[1]);
   (*applied_)[k] = {load[0], load[1]};
 }
 

@@ -27,7 +27,7 @@ class Coupling {
   StepResult step() { return advance(state_); }
 
  private:
-  struct Link {
+  struct StandIn {
     Index group = 0;  // Joints connect those of a group.
     bool is_free = false;
     bool is_attached = false;
@@ -54,7 +54,7 @@ class Coupling {
   State trial_;
   State parted_;
   StartResult started_;
-  std::vector<Link> links_;
+  std::vector<StandIn> stand_ins_;
   std::vector<Index> busy_;    // In each group.
   std::vector<int> firmness_;  // Of each body.
   std::optional<Mobilities> mobilities_;
