@@ -28,7 +28,8 @@ SoftScene::SoftScene(const Scene& scene, const IntegratorOptions& options)
     : coupling(scene, options_for(scene, options)),
       seats(scene.deformables.size()),
       step_(scene.time.step),
-      has_bodies_(has_mechanism(scene)) {
+      has_bodies_(has_mechanism(scene)),
+      solver_(options.solver) {
   make_methods(scene);
   for (Index k = 0; k < std::ssize(scene.deformables); ++k) set_up(scene, k);
   for (const Tool& tool : scene.tools) tools.push_back({tool, tool_at(tool, 0), {}});
@@ -62,7 +63,8 @@ Status SoftScene::settle() {
     }
     if (*status != Status::ok) return *status;
   }
-  return has_bodies_ ? find_equilibrium(coupling.model(), coupling.state()).status : Status::ok;
+  return has_bodies_ ? find_equilibrium(coupling.model(), coupling.state(), solver_).status
+                     : Status::ok;
 }
 
 void SoftScene::make_methods(const Scene& scene) {

@@ -46,6 +46,7 @@ class SoftScene {
 
   double step_;
   bool has_bodies_;
+  SolverOptions solver_;
   std::int64_t steps_ = 0;
   std::vector<Pins> moving_;
 };
