@@ -34,7 +34,7 @@ double PbdSystem::time() const {
   return static_cast<double>(workspace_->steps) * workspace_->options.step;
 }
 int PbdSystem::substeps() const { return workspace_->options.substeps; }
-const std::vector<std::string>& PbdSystem::warnings() const { return workspace_->warnings; }
+std::vector<std::string> PbdSystem::warnings() const { return workspace_->warnings; }
 
 std::span<const Vector3> PbdSystem::positions(Index body) const {
   return workspace_->part(body).positions;
@@ -136,7 +136,7 @@ void PbdSystem::move(Index rigid, const RigidMotion& motion) {
   workspace_->paths[rigid + 1] = path;
 }
 
-std::array<Vector3, 2> PbdSystem::load(Index rigid) const {
+ToolLoad PbdSystem::load(Index rigid) const {
   check_number("rigid", rigid, workspace_->rigid_count);
   const Screw mean = Screw{}.plus(1 / workspace_->options.step, workspace_->impulses[rigid + 1]);
   return {to_array(mean.linear),

@@ -156,10 +156,6 @@ Index Simulation::find(Kind kind, std::string_view name) const {
   return workspace_->names.find(kind, name);
 }
 
-std::vector<std::string> Simulation::probe_names() const {
-  return workspace_->names.of(Kind::probe_column);
-}
-
 std::span<const double> Simulation::probe_values() {
   Workspace& own = *workspace_;
   if (own.balls) {

@@ -25,7 +25,7 @@ double SpringSystem::time() const {
 double SpringSystem::stable_step() const { return workspace_->organ.stable_step; }
 int SpringSystem::substeps() const { return workspace_->organ.substeps; }
 std::size_t SpringSystem::spring_count() const { return workspace_->organ.network.springs.size(); }
-const std::vector<std::string>& SpringSystem::warnings() const { return workspace_->warnings; }
+std::vector<std::string> SpringSystem::warnings() const { return workspace_->warnings; }
 
 std::span<const Vector3> SpringSystem::positions() const { return workspace_->body().positions; }
 std::span<const Vector3> SpringSystem::velocities() const { return workspace_->body().velocities; }
@@ -72,7 +72,9 @@ void SpringSystem::pin(Index vertex, const Vector3& target) {
   check_number("vertex", vertex, body.holds.size());
   check_vector("SpringSystem::pin", target);
   if (body.masses[vertex] == 0) return;
+  const bool was_gripped = body.holds[vertex].kind == Hold::Kind::attached;
   body.holds[vertex] = {Hold::Kind::pinned, body.holds[vertex].is_steered, 0, to_vec(target)};
+  if (was_gripped) workspace_->engine->note_grips();
   workspace_->engine->note_pin(vertex);
 }
 

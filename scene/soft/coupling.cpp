@@ -211,9 +211,9 @@ RigidMotion Coupling::motion(std::size_t k) const {
   return motion;
 }
 
-void Coupling::set_load(std::size_t k, const std::array<Vector3, 2>& load) {
-  stand_ins_[k].load = joined(load[0], load[1]);
-  (*applied_)[k] = {load[0], load[1]};
+void Coupling::set_load(std::size_t k, const ToolLoad& load) {
+  stand_ins_[k].load = joined(load.force, load.torque);
+  (*applied_)[k] = {load.force, load.torque};
 }
 
 }  // namespace turnbuckle::detail

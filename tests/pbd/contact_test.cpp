@@ -152,7 +152,7 @@ TEST(Contact, ABodyThatAPlateCrushesFlatRecovers) {
   system.move(0, {{{0, 0, 0.3}}, {0, 0, -0.2}});
   run_until(system, 1);
   EXPECT_LT(box_of(system).high.z, 0.02);
-  EXPECT_GT(system.load(0)[0][2], 1000);
+  EXPECT_GT(system.load(0).force[2], 1000);
   system.move(0, {{{0, 0, 0.1}}, {0, 0, 0.5}});
   run_until(system, 4);
   EXPECT_LT(largest_strain(system), 0.05);
@@ -169,7 +169,7 @@ TEST(Rigids, CarryWhatIsAttachedAndFeelItsWeight) {
   system.move(0, {{{0.5, 0, 0}}});
   run_until(system, 2);
   EXPECT_NEAR(centre_of(system).x, 0.5, 1e-3);
-  EXPECT_THAT(system.load(0)[0], Pointwise(DoubleNear(1e-3), {0.0, 0.0, -8 * 9.81}));
+  EXPECT_THAT(system.load(0).force, Pointwise(DoubleNear(1e-3), {0.0, 0.0, -8 * 9.81}));
   for (const Index vertex : top) system.release(0, vertex);
   run_until(system, 3);
   EXPECT_LT(centre_of(system).z, -0.4);

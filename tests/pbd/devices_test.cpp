@@ -37,7 +37,7 @@ std::vector<double> outcome(const PbdOptions& options, Index fineness = 9, doubl
   system.cut({{{0.013, -1, 0.3}, {0.02, 1, 0.3}}}, {{{0.013, -1, 0.05}, {0.02, 1, 0.05}}});
   run_until(system, end);
   system.copy_back();
-  std::vector<double> all{system.energy() / 100, system.load(0)[0][2] / 1e4};
+  std::vector<double> all{system.energy() / 100, system.load(0).force[2] / 1e4};
   for (Index body = 0; body < 4; ++body) {
     for (const Vector3& point : system.positions(body))
       all.insert(all.end(), point.begin(), point.end());

@@ -88,7 +88,7 @@ class TURNBUCKLE_API PbdSystem {
   double time() const;
   int substeps() const;
   /// Reasons to distrust the results, such as a material that is too stiff for the substeps.
-  const std::vector<std::string>& warnings() const;
+  std::vector<std::string> warnings() const;
 
   // These stay valid until the next call that is not const.
   std::span<const Vector3> positions(Index body) const;
@@ -120,7 +120,7 @@ class TURNBUCKLE_API PbdSystem {
   /// From the start of the next step. It goes on so until the next call.
   void move(Index rigid, const RigidMotion& motion);
   /// The mean force on it in the last step, and the torque about its mass centre.
-  std::array<Vector3, 2> load(Index rigid) const;
+  ToolLoad load(Index rigid) const;
 
   /// The tool moves evenly to `target` in the next step.
   void move_tool(Index tool, const ToolState& target);

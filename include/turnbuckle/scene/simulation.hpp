@@ -42,9 +42,7 @@ class TURNBUCKLE_API Simulation {
   /// The number of the first with this name. Throws Error, which suggests the nearest.
   Index find(Kind kind, std::string_view name) const;
 
-  /// The columns of probes.csv after the time.
-  std::vector<std::string> probe_names() const;
-  /// For the present state, until the next call.
+  /// The columns of probes.csv after the time, which are names(Kind::probe_column). They are of the present state, and last until the next call.
   std::span<const double> probe_values();
 
   /// Null unless it is a scene of balls.

@@ -76,7 +76,7 @@ class TURNBUCKLE_API SpringSystem {
   /// In the last step. There are more while it is much stretched, or a tool is fast.
   int substeps() const;
   std::size_t spring_count() const;
-  const std::vector<std::string>& warnings() const;
+  std::vector<std::string> warnings() const;
 
   // These stay valid until the next call that is not const.
   std::span<const Vector3> positions() const;
