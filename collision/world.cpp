@@ -113,11 +113,11 @@ CollisionWorld::CollisionWorld(std::span<const Collider> colliders,
                                std::span<const std::array<Index, 2>> excluded,
                                const CollisionOptions& options)
     : workspace_(std::make_unique<Workspace>()) {
-  if (options.max_contacts < 0 || options.threads < 1) {
+  if (options.max_contacts < 0 || options.threads < 0) {
     throw Error(
         ErrorCode::invalid_argument,
-        options.threads < 1 ? "CollisionOptions::threads" : "CollisionOptions::max_contacts",
-        "it is too small", options.threads < 1 ? "Give 1 or more" : "Give 0 or more");
+        options.threads < 0 ? "CollisionOptions::threads" : "CollisionOptions::max_contacts",
+        "it is negative", "Give 0 or more");
   }
   Workspace& own = *workspace_;
   std::vector<bool> is_fixed;

@@ -175,7 +175,7 @@ TEST(CollisionWorld, BadCallsThrow) {
   EXPECT_THAT(error_of([&] { return world.reach(2); }), HasSubstr("no collider 2 among 2"));
   EXPECT_THAT(error_of([&] { return world.distance(0, 1); }), HasSubstr("both colliders are"));
   EXPECT_THAT(error_of([&] { return world.cast_ray({}, {}); }), HasSubstr("ray is not usable"));
-  EXPECT_THAT(error_of([&] { return CollisionWorld(planes, {}, {.threads = 0}); }),
+  EXPECT_THAT(error_of([&] { return CollisionWorld(planes, {}, {.threads = -1}); }),
               HasSubstr("CollisionOptions::threads"));
 }
 

@@ -36,6 +36,11 @@ TEST(Contact, ABlockOnASlopeSticksOrSlidesByCoulombsLaw) {
   }
 }
 
+TEST(Contact, TakesAThreadForEachCore) {
+  Motion motion(on_floor({box(2, {0.4, 0.2, 0.1}, {0, 0, 0.05})}), {.solver = {.threads = 0}});
+  EXPECT_THAT(centre(motion.run_to(0.2)), near({0, 0, 0.05}, 1e-4));
+}
+
 TEST(Contact, AStuckBlockDoesNotCreep) {
   Motion motion(on_floor({box(2, {0.4, 0.2, 0.1}, {0, 0, 0.05})}, {0.6}, on_slope));
   const Vector3 held = centre(motion.run_to(1));

@@ -21,7 +21,7 @@ enum class BroadPhase { sweep_and_prune, grid };
 
 struct CollisionOptions {
   BroadPhase broad_phase = BroadPhase::sweep_and_prune;
-  int threads = 1;
+  int threads = 1;  ///< For the broad phase; 0 is one for each core.
   /// The most points that detect() may find. At 0, 32 for each collider that moves, and 256 more.
   Index max_contacts = 0;
 };
