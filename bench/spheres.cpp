@@ -11,7 +11,7 @@ namespace {
 
 struct Search {
   const char* name;
-  BallSearch kind;
+  BroadPhase kind;
   Index most_balls;
 };
 
@@ -73,9 +73,9 @@ void report(int dimensions) {
       "| Search | Balls | One thread | Two | Broad | Narrow | Impulses | Motion | All |\n"
       "|---|---:|---:|---:|---:|---:|---:|---:|---:|\n");
   const Search searches[] = {
-      {"brute force", BallSearch::brute_force, 10'000},
-      {"sweep and prune", BallSearch::sweep_and_prune, dimensions == 2 ? 1'000'000 : 100'000},
-      {"grid", BallSearch::grid, 1'000'000}};
+      {"brute force", BroadPhase::brute_force, 10'000},
+      {"sweep and prune", BroadPhase::sweep_and_prune, dimensions == 2 ? 1'000'000 : 100'000},
+      {"grid", BroadPhase::grid, 1'000'000}};
   std::vector<Measurement> rows;
   for (const Search& search : searches) {
     for (Index count = 100; count <= search.most_balls; count *= 10) {

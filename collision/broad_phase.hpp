@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "collision/broad/bounds.hpp"
-#include "turnbuckle/collision/world.hpp"
+#include "collision/device/choice.hpp"
+#include "turnbuckle/collision/broad_phase.hpp"
 
 namespace turnbuckle::detail {
 
@@ -21,6 +22,6 @@ class PairFinder {
 
 /// For as many boxes as `is_fixed` has items.
 std::unique_ptr<PairFinder> make_pair_finder(BroadPhase kind, const std::vector<bool>& is_fixed,
-                                             std::size_t most_pairs, int threads);
+                                             std::size_t most_pairs, const DeviceChoice& choice);
 
 }  // namespace turnbuckle::detail

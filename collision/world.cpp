@@ -134,8 +134,9 @@ CollisionWorld::CollisionWorld(std::span<const Collider> colliders,
   own.max_contacts = options.max_contacts > 0 ? options.max_contacts : 32 * moving + 256;
   own.contacts.reserve(own.max_contacts);
   own.of_pair.reserve(Manifold::most_in_all);
-  own.finder = detail::make_pair_finder(
-      options.broad_phase, is_fixed, room_for_pairs(colliders, own.max_contacts), options.threads);
+  own.finder =
+      detail::make_pair_finder(options.broad_phase, is_fixed,
+                               room_for_pairs(colliders, own.max_contacts), {options.threads});
 }
 
 CollisionWorld::CollisionWorld(CollisionWorld&& other) noexcept = default;

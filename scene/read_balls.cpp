@@ -92,9 +92,9 @@ void read_balls(const JsonValue& root, Scene& scene, Reader& reader) {
   if (const auto low = item.find("low")) balls.low = vector_of(*low, balls.dimensions);
   balls.high = vector_of(item["high"], balls.dimensions);
   item.read("restitution", balls.restitution);
-  constexpr std::array<std::string_view, 3> phases{"brute_force", "sweep_and_prune", "grid"};
+  constexpr std::array<std::string_view, 3> phases{"sweep_and_prune", "grid", "brute_force"};
   if (const auto phase = item.find("broad_phase")) {
-    balls.broad_phase = static_cast<BallSearch>(phase->choice("broad phase", phases));
+    balls.broad_phase = static_cast<BroadPhase>(phase->choice("broad phase", phases));
   }
   if (const auto most = item.find("max_pairs")) balls.max_pairs = most->whole();
   if (item.find("fill")) {

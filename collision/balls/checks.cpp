@@ -136,7 +136,7 @@ void check_settings(const BallSettings& settings) {
     Place{"max_pairs"}.fail(fmt::format("{} is negative", settings.max_pairs),
                             "Use a positive number, or 0 for enough for a packed box");
   }
-  if (settings.device == Device::cuda && settings.broad_phase != BallSearch::grid) {
+  if (settings.device == Device::cuda && settings.broad_phase != BroadPhase::grid) {
     Place{"broad_phase"}.fail("only the grid runs on a GPU", "Use the grid, or the CPU",
                               ErrorCode::unsupported);
   }

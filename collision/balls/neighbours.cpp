@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "collision/broad/finders.hpp"
+#include "collision/broad_phase.hpp"
 #include "src/cpu_executor.hpp"
 
 namespace turnbuckle::detail {
@@ -45,12 +45,10 @@ Neighbours::Neighbours(CollisionDevice& device, const BallSettings& settings)
       centres_(device.memory(), column_stride(size_) * dimensions_) {
   const std::vector<bool> is_fixed(size_, false);
   const DeviceChoice choice{settings.threads, settings.device, settings.instruction_set};
-  if (settings.broad_phase == BallSearch::grid) {
+  if (settings.broad_phase == BroadPhase::grid) {
     grid_.emplace(device, is_fixed, most_pairs_, dimensions_);
-  } else if (settings.broad_phase == BallSearch::sweep_and_prune) {
-    finder_ = make_sweep_and_prune(is_fixed, most_pairs_, choice);
   } else {
-    finder_ = make_brute_force(is_fixed, most_pairs_, choice);
+    finder_ = make_pair_finder(settings.broad_phase, is_fixed, most_pairs_, choice);
   }
 }
 

@@ -8,8 +8,8 @@
 namespace turnbuckle::test {
 namespace {
 
-constexpr BallSearch searches[] = {BallSearch::brute_force, BallSearch::sweep_and_prune,
-                                   BallSearch::grid};
+constexpr BroadPhase searches[] = {BroadPhase::brute_force, BroadPhase::sweep_and_prune,
+                                   BroadPhase::grid};
 
 /// Odd counts leave each kernel some balls beyond its last whole register.
 std::vector<BallSettings> scenes(Index count) {
@@ -21,7 +21,7 @@ TEST(BallBits, AreTheSameForEverySearch) {
   for (BallSettings settings : scenes(501)) {
     const Balls expected = after(150, settings);
     EXPECT_GT(expected.collisions(), 500);
-    for (const BallSearch search : {BallSearch::brute_force, BallSearch::sweep_and_prune}) {
+    for (const BroadPhase search : {BroadPhase::brute_force, BroadPhase::sweep_and_prune}) {
       settings.broad_phase = search;
       expect_same_bits(after(150, settings), expected);
     }
@@ -33,7 +33,7 @@ TEST(BallBits, AreTheSameOnAnyNumberOfThreads) {
     const Balls expected = after(20, settings);
     for (const int threads : {2, 3, 5, 0}) {
       settings.threads = threads;
-      settings.broad_phase = threads == 3 ? BallSearch::sweep_and_prune : BallSearch::grid;
+      settings.broad_phase = threads == 3 ? BroadPhase::sweep_and_prune : BroadPhase::grid;
       expect_same_bits(after(20, settings), expected);
     }
   }
@@ -64,7 +64,7 @@ TEST(BallBits, DoNotDependOnTheRoomForPairsOrOnReadingThem) {
 }
 
 TEST(BallSteps, AllocateNothing) {
-  for (const BallSearch search : searches) {
+  for (const BroadPhase search : searches) {
     for (const int threads : {1, 2}) {
       BallSettings settings = crush(2, 2500);
       settings.broad_phase = search;

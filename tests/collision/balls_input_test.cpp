@@ -38,7 +38,7 @@ TEST(BallInput, ErrorsNameTheMember) {
       {"masses: there are 3 for 2", [](auto& s) { s.masses = {1, 1, 1}; }},
       {"masses[0]: ", [](auto& s) { s.masses = {0}; }},
       {"broad_phase: only the grid",
-       [](auto& s) { s.device = Device::cuda, s.broad_phase = BallSearch::sweep_and_prune; }},
+       [](auto& s) { s.device = Device::cuda, s.broad_phase = BroadPhase::sweep_and_prune; }},
   };
   for (const auto& [message, spoil] : faults) {
     BallSettings settings = two_discs();
@@ -72,10 +72,10 @@ TEST(BallInput, AMissingGpuIsAnError) {
   EXPECT_THAT(error_of([&] { return Balls(settings); }), HasSubstr("no GPU can be used"));
 }
 
-class BallSearches : public ::testing::TestWithParam<BallSearch> {};
+class BallSearches : public ::testing::TestWithParam<BroadPhase> {};
 INSTANTIATE_TEST_SUITE_P(, BallSearches,
-                         ::testing::Values(BallSearch::brute_force, BallSearch::sweep_and_prune,
-                                           BallSearch::grid));
+                         ::testing::Values(BroadPhase::brute_force, BroadPhase::sweep_and_prune,
+                                           BroadPhase::grid));
 
 TEST_P(BallSearches, TakeAnEmptyBox) {
   const Balls balls = after(3, {.broad_phase = GetParam()});

@@ -191,7 +191,7 @@ TEST(Finders, AllocateNothing) {
   const Scatter scatter(4, 2500);
   for (const BroadPhase kind : {BroadPhase::sweep_and_prune, BroadPhase::grid}) {
     for (const int threads : {1, 2}) {
-      const auto finder = detail::make_pair_finder(kind, scatter.is_fixed(), 4 * ample, threads);
+      const auto finder = detail::make_pair_finder(kind, scatter.is_fixed(), 4 * ample, {threads});
       EXPECT_EQ(allocations_in([&] { finder->find(scatter.boxes()); }), 0);
       EXPECT_TRUE(std::ranges::equal(finder->pairs(), scatter.overlaps()));
     }

@@ -99,10 +99,11 @@ TEST(CollisionWorld, TooManyPointsAreReportedAndLeaveItUsable) {
   EXPECT_EQ(world_of(box, box).max_contacts(), 32 + 256);
 }
 
-TEST(CollisionWorld, BothBroadPhasesFindThePairsThatAreNear) {
+TEST(CollisionWorld, EveryBroadPhaseFindsThePairsThatAreNear) {
   Dice dice(702);
   const std::vector<Collider> colliders = crowd(dice);
-  for (const BroadPhase kind : {BroadPhase::sweep_and_prune, BroadPhase::grid}) {
+  for (const BroadPhase kind :
+       {BroadPhase::sweep_and_prune, BroadPhase::grid, BroadPhase::brute_force}) {
     CollisionWorld world(colliders, {}, {.broad_phase = kind});
     for (int round = 0; round < 5; ++round) {
       for (Index k = 0; k < 40; ++k) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "turnbuckle/collision/broad_phase.hpp"
 #include "turnbuckle/core/device.hpp"
 #include "turnbuckle/core/export.h"
 #include "turnbuckle/core/geometry.hpp"
@@ -15,9 +16,6 @@
 // Later releases may add members at the end of these structs. An Error's place is the name of the
 // member at fault, such as "restitution" or "radii[3]".
 namespace turnbuckle {
-
-/// How balls that are near each other are found. All give the same motion.
-enum class BallSearch { brute_force, sweep_and_prune, grid };
 
 /// Smooth balls in a box. In two dimensions the box's z is ignored, and every other z must be 0.
 struct BallSettings {
@@ -34,7 +32,7 @@ struct BallSettings {
   std::vector<double> radii{};        ///< One for each ball, or one for all.
   std::vector<double> masses{};       ///< One for each ball, one for all, or none for 1 kg.
 
-  BallSearch broad_phase = BallSearch::grid;  ///< Only the grid runs on a GPU.
+  BroadPhase broad_phase = BroadPhase::grid;  ///< Only the grid runs on a GPU.
   int threads = 1;                            ///< 0 is one for each core.
   Device device = Device::cpu;
   InstructionSet instruction_set = InstructionSet::automatic;

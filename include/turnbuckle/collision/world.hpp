@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "turnbuckle/collision/broad_phase.hpp"
 #include "turnbuckle/collision/shape.hpp"
 #include "turnbuckle/core/export.h"
 
@@ -16,8 +17,6 @@ struct Collider {
   /// Colliders of one body do not collide. Below 0 it is fixed, and its frame is the world's.
   Index body = -1;
 };
-
-enum class BroadPhase { sweep_and_prune, grid };
 
 struct CollisionOptions {
   BroadPhase broad_phase = BroadPhase::sweep_and_prune;
