@@ -32,15 +32,17 @@ struct LinkLoad {
   Vec3 force = Vec3::Zero();  // Fixed in the world.
 };
 
-/// An energy of z, of at most the fourth degree. Calls may come from several threads, and must not
-/// allocate.
+/// An energy of z, of at most the fourth degree. Its const members may be called from several
+/// threads, and only clone() may allocate.
 class Elasticity {
  public:
   virtual ~Elasticity() = default;
   virtual double energy(const Eigen::Ref<const Eigen::VectorXd>& z) const = 0;
-  /// Its first two derivatives, which come with their sizes.
+  /// One with workspace of its own, for respond().
+  virtual std::unique_ptr<Elasticity> clone() const = 0;
+  /// The energy's first two derivatives, which come with their sizes.
   virtual void respond(const Eigen::VectorXd& z, Eigen::VectorXd& force,
-                       Eigen::MatrixXd& stiffness) const = 0;
+                       Eigen::MatrixXd& stiffness) = 0;
 };
 
 struct FlexibleLink {

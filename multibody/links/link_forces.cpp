@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "multibody/links/link.hpp"
-
 namespace turnbuckle::detail {
 namespace {
 
@@ -31,7 +29,10 @@ LinkForces::LinkForces(const Equations& equations)
     Own& own = links_.emplace_back();
     own.z = own.rate = own.force = Eigen::VectorXd::Zero(one.link->size);
     own.slope.setZero(one.link->size, one.link->size);
-    if (one.link->size > 0) one.link->elasticity->respond(own.z, own.force, own.slope);
+    if (one.link->size > 0) {
+      own.elasticity = one.link->elasticity->clone();
+      own.elasticity->respond(own.z, own.force, own.slope);
+    }
     own.unstrained = own.stiffness = own.slope;
   }
 }
@@ -92,7 +93,7 @@ void LinkForces::evaluate(const Variables& from, const Variables& to, double rat
     own.stiffness.setZero();
     for (const auto [share, weight, slope_weight] : points) {
       own.z = (1 - share) * z_of(one, from.positions) + share * z_of(one, to.positions);
-      link.elasticity->respond(own.z, own.force, own.slope);
+      own.elasticity->respond(own.z, own.force, own.slope);
       if (link.relaxation > 0) own.force += link.relaxation * own.slope.lazyProduct(own.rate);
       all(resistances_).segment(Eigen::Index{3} * one.first, link.size) += weight * own.force;
       own.stiffness += slope_weight * own.slope;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "multibody/equations.hpp"
+#include "multibody/links/link.hpp"
 #include "turnbuckle/formats/coo_matrix.hpp"
 
 namespace turnbuckle::detail {
@@ -30,6 +31,7 @@ class LinkForces {
 
  private:
   struct Own {
+    std::unique_ptr<Elasticity> elasticity;  // Null if the link has no elastic coordinates.
     Eigen::MatrixXd unstrained;
     Eigen::MatrixXd stiffness;
     // At one point of the step.

@@ -16,9 +16,9 @@ std::span<double> values_of(Matrix& matrix) {
 /// A model's forces, in the link's coordinates.
 class ReducedElasticity final : public Elasticity {
  public:
-  ReducedElasticity(const LinkShape& shape, const ReducedModel& model, InstructionSet set)
-      : mix_(shape.mix()),
-        forces_(fem::make_reduced_forces(shape.solid(), model, set)),
+  ReducedElasticity(Eigen::MatrixXd mix, std::unique_ptr<fem::ReducedForces> forces)
+      : mix_(std::move(mix)),
+        forces_(std::move(forces)),
         z_(mix_.rows()),
         force_(mix_.rows()),
         stiffness_(mix_.rows(), mix_.rows()),
@@ -30,9 +30,13 @@ class ReducedElasticity final : public Elasticity {
     return forces_->energy(values_of(z_));
   }
 
-  void respond(const Eigen::VectorXd& z, Eigen::VectorXd& force,
-               Eigen::MatrixXd& stiffness) const override {
+  std::unique_ptr<Elasticity> clone() const override {
     const std::scoped_lock lock(mutex_);
+    return std::make_unique<ReducedElasticity>(mix_, forces_->clone());
+  }
+
+  void respond(const Eigen::VectorXd& z, Eigen::VectorXd& force,
+               Eigen::MatrixXd& stiffness) override {
     z_.noalias() = mix_.lazyProduct(z);
     forces_->force_and_stiffness(values_of(z_), values_of(force_), values_of(stiffness_));
     force.noalias() = mix_.transpose().lazyProduct(force_);
@@ -48,11 +52,11 @@ class ReducedElasticity final : public Elasticity {
   Eigen::MatrixXd mix_;
   bool is_scaling_ = mix_.isDiagonal(0);
   std::unique_ptr<fem::ReducedForces> forces_;
-  mutable std::mutex mutex_;  // A Model may be shared between threads.
+  mutable std::mutex mutex_;  // For the const members, since threads may share a Model.
   mutable Eigen::VectorXd z_;
-  mutable Eigen::VectorXd force_;
-  mutable Eigen::MatrixXd stiffness_;
-  mutable Eigen::MatrixXd half_;
+  Eigen::VectorXd force_;
+  Eigen::MatrixXd stiffness_;
+  Eigen::MatrixXd half_;
 };
 
 void add_link(const Scene& scene, const Deformable& own, Mechanism& mechanism) {
@@ -68,7 +72,8 @@ void add_link(const Scene& scene, const Deformable& own, Mechanism& mechanism) {
                     .damping = body.damping,
                     .relaxation = body.relaxation,
                     .elasticity = std::make_shared<ReducedElasticity>(
-                        shape, *body.model, scene.fem.solver.instruction_set)};
+                        shape.mix(), fem::make_reduced_forces(shape.solid(), *body.model,
+                                                              scene.fem.solver.instruction_set))};
   if (!body.fixed.empty()) link.welds.push_back(shape.weld(ground, body.fixed));
   for (const auto& [owner, vertices] : own.attachments)
     link.welds.push_back(shape.weld(owner, vertices));

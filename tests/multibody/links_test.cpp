@@ -22,8 +22,11 @@ class Duffing final : public detail::Elasticity {
   double energy(const Eigen::Ref<const Eigen::VectorXd>& z) const override {
     return (stiffness_ / 2 + hardening_ / 4 * z[0] * z[0]) * z[0] * z[0];
   }
+  std::unique_ptr<detail::Elasticity> clone() const override {
+    return std::make_unique<Duffing>(stiffness_, hardening_);
+  }
   void respond(const Eigen::VectorXd& z, Eigen::VectorXd& force,
-               Eigen::MatrixXd& stiffness) const override {
+               Eigen::MatrixXd& stiffness) override {
     force[0] = (stiffness_ + hardening_ * z[0] * z[0]) * z[0];
     stiffness(0, 0) = stiffness_ + 3 * hardening_ * z[0] * z[0];
   }
