@@ -121,6 +121,13 @@ bool Stepper::raise_penalty() {
   return true;
 }
 
+Status Stepper::mend_velocities() {
+  ++result_.factorisations;
+  if (const Status status = factor_here(); status != Status::ok) return status;
+  constraints_.velocity_bias(moment(), rows_);
+  return project(now_.velocities);
+}
+
 bool Stepper::check_errors(Status& status) {
   constraints_.set_base(now_.positions, moment());
   result_.constraint_error = constraints_.largest(constraints_.errors());

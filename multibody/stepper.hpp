@@ -42,6 +42,8 @@ class Stepper : public Dynamics {
   /// Past a sixth of a turn in a step, the equations still have solutions, but not the motion's.
   bool turns_too_far() const { return largest_turn(increment_) > 1; }
 
+  /// Factors at now(), and projects its velocities onto the constraints.
+  Status mend_velocities();
   /// Notes the constraints' errors at now(), and returns whether some need find_slack().
   bool check_errors(Status& status);
   Status find_slack();

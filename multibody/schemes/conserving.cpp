@@ -79,13 +79,6 @@ class Conserving final : public ImplicitStepper {
     return all(load_).dot(all(velocities)) / 2;
   }
 
-  Status mend_velocities() {
-    ++result_.factorisations;
-    if (const Status status = factor_here(); status != Status::ok) return status;
-    constraints_.velocity_bias(moment(), rows_);
-    return project(now_.velocities);
-  }
-
   /// Scales the velocities to the energy that the applied forces alone would have left. If that is
   /// far off, the step has failed, unless it `may_lose` what an impact took.
   Status keep_energy(bool may_lose) {

@@ -105,13 +105,6 @@ class RungeKutta final : public Stepper {
     return status == Status::ok ? find_accelerations(from) : status;
   }
 
-  Status mend_velocities() {
-    ++result_.factorisations;
-    if (const Status status = factor_here(); status != Status::ok) return status;
-    constraints_.velocity_bias(moment(), rows_);
-    return project(now_.velocities);
-  }
-
   /// With the last stage's factor, which is near enough.
   Status return_to_constraints() {
     const double size = equations_.coordinates.largest_size;
