@@ -21,8 +21,7 @@ std::vector<NodeVector> responses(const Equations& equations) {
   Variables loose = equations.start;  // A joint that is on now may let go.
   std::ranges::fill(loose.switches, 0);
   Constraints constraints(equations);
-  constraints.set_base(coordinates.start, {0, 0, loose});
-  constraints.evaluate(loose.velocities, {0, 0, loose});
+  constraints.evaluate_at(coordinates.start, {0, 0, loose});
   Tangent tangent(equations);
   tangent.fill_penalty(constraints.jacobian());
   tangent.set_penalty(least_penalty_ratio * equations.inertia.largest);

@@ -151,9 +151,7 @@ class Derivatives {
     moved_ = state_;
     all(is_velocity ? moved_.velocities : moved_.positions) += length * all(x);
     NodeVector loads(x.size(), 0);
-    const Moment moment{moved_.time, 0, moved_};
-    constraints_.set_base(moved_.positions, moment);
-    constraints_.evaluate(loads, moment);
+    constraints_.evaluate_at(moved_.positions, {moved_.time, 0, moved_});
     constraints_.add_transposed(constraints_.jacobian(), state_.multipliers, loads);
     forces_.evaluate(moved_, state_.memories, 0);
     forces_.responses() = responses_;

@@ -42,9 +42,7 @@ struct NullSpace::Factor {
 NullSpace::NullSpace(const Equations& equations, const Variables& state)
     : factor_(std::make_unique<Factor>()) {
   Constraints constraints(equations);
-  const Moment moment{state.time, 0, state};
-  constraints.set_base(state.positions, moment);
-  constraints.evaluate(NodeVector(state.positions.size(), 0), moment);
+  constraints.evaluate_at(state.positions, {state.time, 0, state});
 
   auto& [jacobian, levers, row_sizes, row_scales, normal] = *factor_;
   levers = all(equations.coordinates.levers).transpose().replicate(3, 1).reshaped();
