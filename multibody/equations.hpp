@@ -190,7 +190,7 @@ struct Access {
 };
 
 /// Throws Error if its shapes can collide.
-void refuse_contact(const Model& model, const char* what);
+void refuse_contact(const Model& model, const char* what, const char* remedy);
 
 Compiled compile(const Mechanism& mechanism);
 /// Moves the start onto the joints and within their stops. Throws Error if positions or rates

@@ -32,8 +32,9 @@ std::unique_ptr<detail::Stepper> make_stepper(const Model& model,
                 "the Runge-Kutta scheme does not take flexible links", "Use an implicit scheme");
   }
   if (options.scheme == Scheme::runge_kutta)
-    detail::refuse_contact(model, "the Runge-Kutta scheme");
-  if (options.step_error > 0) detail::refuse_contact(model, "control of the step's error");
+    detail::refuse_contact(model, "the Runge-Kutta scheme", "Use an implicit scheme");
+  if (options.step_error > 0)
+    detail::refuse_contact(model, "control of the step's error", "Use a fixed step");
   if (!detail::Access::of(model).contact.is_empty())
     return detail::make_contact_step(model, options);
   if (options.scheme == Scheme::conserving) return detail::make_conserving(model, options);

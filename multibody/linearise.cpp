@@ -179,7 +179,7 @@ DenseMatrix<double> published(const MatrixXd& matrix) {
 
 Linearisation linearise(const Model& model, const State& state) {
   using namespace detail;
-  refuse_contact(model, "linearisation");
+  refuse_contact(model, "linearisation", "Put joints or springs in place of the contacts");
   const Variables& now = Access::checked(model, state);
   const Compiled& compiled = Access::of(model);
   const NullSpace space(compiled.equations, now);

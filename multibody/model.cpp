@@ -41,11 +41,11 @@ void detail::check_index(const char* what, Index index, std::size_t count) {
               fmt::format("Use an index below {}", count));
 }
 
-void detail::refuse_contact(const Model& model, const char* what) {
+void detail::refuse_contact(const Model& model, const char* what, const char* remedy) {
   if (Access::of(model).contact.is_empty()) return;
   throw Error(ErrorCode::unsupported, "contact",
               fmt::format("{} does not take shapes that can collide", what),
-              "Use an implicit scheme and a fixed step, or leave out the shapes");
+              fmt::format("{}, or leave out the shapes", remedy));
 }
 
 const detail::BodyForms& detail::Equations::body(Index index) const {

@@ -155,7 +155,7 @@ class Descent final : public Dynamics {
 
 EquilibriumResult find_equilibrium(const Model& model, State& state, const SolverOptions& solver) {
   using detail::Access;
-  detail::refuse_contact(model, "the search for an equilibrium");
+  detail::refuse_contact(model, "the search for an equilibrium", "Run it until it comes to rest");
   detail::Descent descent(Access::of(model).equations, solver, Access::checked(model, state));
   const EquilibriumResult result = descent.run();
   if (result) Access::of(state) = descent.now();

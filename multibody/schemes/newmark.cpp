@@ -20,7 +20,7 @@ Newmark::Coefficients coefficients_of(const IntegratorOptions& options) {
 Newmark::Newmark(const Model& model, const IntegratorOptions& options)
     : ImplicitStepper(model, options, coefficients_of(options).scales(options.step)),
       usual_(coefficients_of(options)) {
-  refuse_contact(model, "a batch");
+  refuse_contact(model, "a batch", "Step each state with an Integrator");
 }
 
 void Newmark::place() {
