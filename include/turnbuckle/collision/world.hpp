@@ -26,7 +26,7 @@ struct CollisionOptions {
 };
 
 struct ContactPoint {
-  std::array<Index, 2> colliders{};  ///< The lower number first.
+  std::array<Index, 2> colliders{};  ///< From detect(), the lower number first.
   Vector3 point{};                   ///< Midway between the two surfaces.
   Vector3 normal{};                  ///< A unit vector, from the first towards the second.
   double depth = 0;                  ///< Below 0 for a gap.
@@ -68,7 +68,8 @@ class TURNBUCKLE_API CollisionWorld {
                                  std::uint32_t groups = 0xFFFFFFFF) const;
   /// The deepest point, or else the nearest, whatever the filters. The normal is from `first`.
   ContactPoint distance(Index first, Index second) const;
-  /// What detect() would find for these two, whatever the filters. Valid until the next call.
+  /// What detect() would find for these two, whatever the filters, with the normals from `first`.
+  /// Valid until the next call.
   std::span<const ContactPoint> contacts_between(Index first, Index second);
 
  private:

@@ -103,7 +103,8 @@ class TURNBUCKLE_API Integrator {
 };
 
 /// Steps many states of one model together, with each linear solve going through a BatchSolver. The
-/// scheme is trapezoidal or generalized-alpha, and the step is fixed.
+/// scheme is trapezoidal or generalized-alpha, and the step is fixed. Shapes must not be able to
+/// collide, and the functions of a UserForce or a UserConstraint must not throw.
 class TURNBUCKLE_API BatchIntegrator {
  public:
   /// For at most `count` states at a time. The options' `solver.threads` share all the work.
