@@ -160,13 +160,34 @@ def test_a_failed_scene_is_a_row_with_its_reason():
 
 def test_a_failed_measure_is_a_row_with_its_reason():
     def measure(results):
-        return [None, {"a": results.time}, {"status": 1}, np.float32(0.5)][number_of(results)]
+        return [None, {"a": results.time}, np.float32(0.5), {"status": 1}][number_of(results)]
 
     table = sweep(spring(), numbered(5), measure=measure)
-    assert table["status"].tolist() == 3 * ["measure failed"] + ["ok", "measure failed"]
-    words = ["returned nothing", "one number", "already has a column", "", "IndexError"]
+    assert table["status"].tolist() == 2 * ["measure failed"] + ["ok"] + 2 * ["measure failed"]
+    words = ["returned nothing", "one number", "", "already has a column", "IndexError"]
     assert all(word in reason for word, reason in zip(words, table["reason"], strict=True))
-    assert table[3]["value"] == 0.5
+    assert table[2]["value"] == 0.5
+
+
+def test_a_value_that_is_named_like_a_parameter_is_refused_at_the_first_row():
+    measured = []
+    with pytest.raises(Error, match="already has a column 'mass'"):
+        sweep(spring, {"mass": [1, 2, 3]}, measure=lambda _: measured.append(1) or {"mass": 1})
+    assert len(measured) == 1
+    with pytest.raises(Error, match="already has a column 'mass'"):
+        turnbuckle.sweep(spring, {"mass": [1, 2, 3]}, measure=lambda _: {"mass": 1}, workers=1)
+
+
+def test_a_function_that_changes_its_arguments_changes_no_case():
+    def scene(masses, more):
+        masses *= 2
+        more["masses"].append(1.0)
+        return spring(masses.sum() + sum(more["masses"]))
+
+    given = {"masses": np.array([0.5, 1.0]), "more": {"masses": []}}
+    table = sweep(scene, [given, given], options={"end": 0.3})
+    assert [table[1]["masses"], table[1]["more"]] == [[0.5, 1.0], {"masses": []}]
+    np.testing.assert_allclose(table["P.y"], height(4.0, 100, 0.3), rtol=1e-4)
 
 
 def table_of(values, name="x"):

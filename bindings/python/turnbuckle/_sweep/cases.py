@@ -30,6 +30,17 @@ def unwrapped(value: Any) -> Any:
     return str(value) if isinstance(value, PurePath) else value
 
 
+def detached(value: Any) -> Any:
+    """With its own arrays, lists and dicts, which the table and other cases would else share."""
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if type(value) in (list, tuple):
+        return type(value)(map(detached, value))
+    if type(value) is dict:
+        return {key: detached(item) for key, item in value.items()}
+    return value
+
+
 def _check_count(place: str, count: int) -> None:
     if count > MOST_CASES:
         raise refusal(

@@ -50,6 +50,7 @@ class _Progress:
         self._keys: dict[int, str] = {}
         self._outcomes: dict[int, Outcome] = {}
         self._reused = 0
+        self._has_measured = False
 
     def task(self, number: int) -> Task | None:
         """What is to be run for a case, or None if that is settled here."""
@@ -63,24 +64,30 @@ class _Progress:
             key = _key(task, self._digest)
             saved = self.store.find(key)
             if saved and (saved.status == OK or not self._retry_failed):
-                self._outcomes[number] = saved
+                self._keep(number, saved)
                 self._reused += 1
                 return None
             self._keys[number] = key
         return task
 
     def finish(self, number: int, outcome: Outcome) -> None:
-        self._outcomes[number] = outcome
         if self.store and outcome.lasting:
             self.store.add(self._keys[number], outcome)
+        self._keep(number, outcome)
+
+    def _keep(self, number: int, outcome: Outcome) -> None:
+        is_first = outcome.status == OK and not self._has_measured
+        self._has_measured |= is_first
+        if twice := outcome.values.keys() & {*self._scenes.defaults, *_OWN_COLUMNS}:
+            problem = f"the table already has a column {min(twice)!r}"
+            # Every case is likely to do as the first does, and no work is lost yet.
+            if is_first:
+                raise refusal("sweep", problem, "Give the measured value another name")
+            outcome = Outcome(MEASURE_FAILED, f"{problem}. Use another name.")
+        self._outcomes[number] = outcome
 
     def table(self) -> Table:
-        taken = {*self._scenes.defaults, *_OWN_COLUMNS}
         outcomes = [self._outcomes[number] for number in range(len(self._cases))]
-        for number, outcome in enumerate(outcomes):
-            if twice := taken.intersection(outcome.values):
-                reason = f"the table already has a column {min(twice)!r}. Use another name."
-                outcomes[number] = Outcome(MEASURE_FAILED, reason)
         columns = {
             name: [unwrapped(case.get(name, default)) for case in self._cases]
             for name, default in self._scenes.defaults.items()
@@ -127,7 +134,7 @@ def sweep(
     """Runs a scene once for each case, and returns a row for each in the cases' order.
 
     A case that fails is a row with its `status` and `reason`. A mistake in the call itself
-    raises Error before anything runs.
+    raises Error before anything runs, or for the name of a measured value, at the first row.
 
     scene: A Scene or its path, whose places the parameters name, as "bodies.bob.mass". Or a
         function that takes them as keywords and returns a Scene; it runs in this process.

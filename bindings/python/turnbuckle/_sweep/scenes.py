@@ -8,7 +8,7 @@ from typing import Any
 
 from .._scene import Scene, load
 from .._scene_data import plain
-from .cases import Case
+from .cases import Case, detached
 from .messages import refusal, suggest
 from .places import check_apart, find_places, value_at, with_value
 
@@ -74,7 +74,7 @@ class Scenes:
             for name, value in case.items():
                 data = with_value(data, self._places[name], value)
             return plain(data), self._source.folder
-        scene = self._source(**case)
+        scene = self._source(**detached(case))
         if not isinstance(scene, Scene):
             raise TypeError(f"the function returned a {type(scene).__name__}. Return a Scene")
         return plain(scene.data), scene.folder
