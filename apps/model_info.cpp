@@ -3,11 +3,16 @@
 #include <algorithm>
 
 #include "fem/reduction/inspection.hpp"
+#include "src/text.hpp"
 #include "turnbuckle/fem/model_files.hpp"
 #include "turnbuckle/fem/reduction.hpp"
 
 namespace turnbuckle::app {
 namespace {
+
+std::string ending_of(const std::filesystem::path& path) {
+  return detail::lower_case(path.extension().string());
+}
 
 void describe_side_file(std::filesystem::path path, Report& report) {
   const detail::ModelSummary model = detail::summarise_model(path.replace_extension());
@@ -23,14 +28,14 @@ void describe_side_file(std::filesystem::path path, Report& report) {
 }  // namespace
 
 bool is_model_file(const std::filesystem::path& path) {
-  constexpr std::array endings{".reduced", ".cub", ".U", ".float", ".Ulin", ".modalDeriv"};
-  return std::ranges::count(endings, path.extension().string()) > 0;
+  constexpr std::array endings{".reduced", ".cub", ".u", ".float", ".ulin", ".modalderiv"};
+  return std::ranges::count(endings, ending_of(path)) > 0;
 }
 
 void describe_model_file(const std::filesystem::path& path, Report& report) {
-  if (path.extension() == ".reduced") {
+  if (ending_of(path) == ".reduced") {
     describe_side_file(path, report);
-  } else if (path.extension() == ".cub") {
+  } else if (ending_of(path) == ".cub") {
     const CubicForces forces = read_cubic_forces(path);
     report.text("kind", "polynomial");
     report.count("size", forces.size);

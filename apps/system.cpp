@@ -98,6 +98,13 @@ DenseMatrix<double> right_hand_sides(const CooMatrix<double>& matrix, const std:
                 fmt::format("it is {} x {}", given.rows(), given.columns()),
                 fmt::format("Give {} rows, and a column for each right-hand side", matrix.rows()));
   }
+  // A size line may claim far more columns than the file fills.
+  if (const std::size_t filled = given.view().triplet_count();
+      static_cast<std::size_t>(given.columns()) > filled + 1000) {
+    throw Error(ErrorCode::invalid_file, file,
+                fmt::format("it has {} columns, but only {} entries", given.columns(), filled),
+                "Correct the size line, or leave out the columns that are zero");
+  }
   return DenseMatrix<double>(given);
 }
 

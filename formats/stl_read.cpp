@@ -6,6 +6,7 @@
 #include <map>
 
 #include "formats/surface_file.hpp"
+#include "src/foreign_files.hpp"
 #include "src/text.hpp"
 
 namespace turnbuckle::detail {
@@ -57,9 +58,14 @@ bool is_binary_stl(std::string_view bytes) {
 }
 
 SurfaceFile parse_binary_stl(std::string_view bytes, const SurfacePlace& place) {
-  constexpr const char* remedy = "Export the mesh again, or unpack it if it is compressed";
+  constexpr const char* remedy = "Export the mesh again, or copy all of it as a binary file";
   if (bytes.size() < header_size) place.fail("the file ends within its header", remedy);
   const std::size_t count = little_endian(bytes, count_offset);
+  // Bytes that were put in would pass for padding, and shift every number after them.
+  if (bytes.size() > header_size + count * facet_size &&
+      seems_copied_as_text(bytes.substr(header_size, count * facet_size))) {
+    place.fail("the file was spoilt by a copy in text mode", "Copy it again as a binary file");
+  }
   if (!is_binary_stl(bytes)) {
     place.fail(fmt::format("the header promises {} triangles, but the file has room for {}", count,
                            (bytes.size() - header_size) / facet_size),

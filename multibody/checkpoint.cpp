@@ -94,7 +94,7 @@ State Model::load(std::span<const std::byte> checkpoint) const {
     words[k / 8] |= static_cast<std::uint64_t>(checkpoint[k]) << k % 8 * 8;
   }
   if (words.size() < 2 || words[0] != magic)
-    refuse("it is no checkpoint", "Give one that this library saved");
+    refuse("it is no checkpoint", "Give one that this library saved, and copy it as a binary file");
   if (words[1] != version) {
     refuse(fmt::format("its format is version {}, and this release reads {}", words[1], version),
            "Use a release that is as new as the file", ErrorCode::unsupported);

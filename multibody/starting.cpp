@@ -66,7 +66,10 @@ StartResult Stepper::start(Variables& state) {
     return Twist{body.velocity, body.angular_velocity};
   });
   StartResult result{follow_twists()};
-  if (!result) return result;
+  if (!result) {
+    state = equations_.start;  // So that the caller can still read it, and report the failure.
+    return result;
+  }
   for (std::size_t solid = 0; solid < twists_.size(); ++solid) {
     const Frame& frame = equations_.coordinates.frames[solid];
     const Frame::Values given = rates_for(equations_, solid, now_.positions, twists_[solid]);

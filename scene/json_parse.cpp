@@ -43,6 +43,15 @@ struct LineCounter {
   bool operator==(const LineCounter& other) const { return at == other.at; }
 };
 
+const char* remedy_for(std::string_view reason) {
+  const auto has = [&](const char* words) { return reason.find(words) != std::string_view::npos; };
+  if (has("backslash") || has("'\\u'")) return "Write paths with forward slashes";
+  if (has("end of input"))
+    return "Look for an unclosed bracket, or a file that is empty or cut short";
+  return "Look for a missing or extra comma, a curly quote, a decimal comma, NaN or an unclosed "
+         "bracket";
+}
+
 class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
  public:
   explicit TreeBuilder(std::string file) : file_(std::move(file)) {}
@@ -84,9 +93,7 @@ class TreeBuilder final : public nlohmann::json_sax<nlohmann::json> {
     const std::size_t dash = reason.find(" - ");
     reason.erase(0, dash != std::string::npos ? dash + 3 : reason.find("] ") + 2);
     reason.resize(std::min({reason.size(), reason.find("; last read"), std::size_t{100}}));
-    fail(ErrorCode::invalid_file, "this is not valid JSON: " + reason,
-         "Look for a missing or extra comma, a curly quote, a decimal comma, NaN or an unclosed "
-         "bracket");
+    fail(ErrorCode::invalid_file, "this is not valid JSON: " + reason, remedy_for(reason));
   }
 
  private:

@@ -63,6 +63,13 @@ std::vector<JsonValue> pair_of(const JsonValue& item, const std::string& one,
   return values;
 }
 
+/// A Joint takes zero for "none" in some of its axes, which a file says by leaving the key out.
+Vector3 axis_of(const JsonValue& value, const Reader& reader) {
+  const Vector3 axis = reader.direction(value);
+  if (axis == Vector3{}) value.fail("the axis is zero", "Give a direction, of any length");
+  return axis;
+}
+
 }  // namespace
 
 Joint read_joint(const JsonValue& item, Index index, Reader& reader) {
@@ -79,8 +86,8 @@ Joint read_joint(const JsonValue& item, Index index, Reader& reader) {
   joint.point = reader.point(points[0]);
   if (points.size() > 1) joint.second_point = reader.point(points[1]);
   const auto axes = pair_of(item, "axis", "axes", form.axes);
-  if (!axes.empty()) joint.axis = reader.direction(axes[0]);
-  if (axes.size() > 1) joint.second_axis = reader.direction(axes[1]);
+  if (!axes.empty()) joint.axis = axis_of(axes[0], reader);
+  if (axes.size() > 1) joint.second_axis = axis_of(axes[1], reader);
 
   read_coordinate(item, joint);
   for (const JsonValue& further : item.items_of("further")) {
@@ -90,7 +97,7 @@ Joint read_joint(const JsonValue& item, Index index, Reader& reader) {
   item.read("length", joint.length);
   if (form.type == JointType::screw) joint.pitch = item["pitch"].number();
   if (form.type == JointType::rolling_disc) joint.radius = item["radius"].number();
-  if (const auto across = item.find("across")) joint.across = reader.direction(*across);
+  if (const auto across = item.find("across")) joint.across = axis_of(*across, reader);
   joint.enabled = reader.enabled(item);
   return joint;
 }

@@ -78,7 +78,8 @@ void check_root(const JsonValue& root) {
   }
   root.allow_keys({"version", "gravity", "time", "bodies", "robots", "joints", "forces",
                    "constraints", "inputs", "input_file", "probes", "ground", "contact", "balls",
-                   "deformables", "tools", "voxels"});
+                   "deformables", "tools", "voxels", "$schema"});
+  if (const auto schema = root.find("$schema")) schema->text();
   root["version"].number();
 }
 
@@ -108,6 +109,7 @@ Scene checked_scene(const detail::JsonNode& tree, const std::string& file,
     } else {
       detail::check_deformables(scene);
       const Model model(detail::with_a_body(scene));
+      detail::check_voxels(scene);
       detail::check_probes(scene);
     }
   } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "src/foreign_files.hpp"
 #include "src/text.hpp"
 
 namespace turnbuckle::detail {
@@ -136,8 +137,11 @@ std::filesystem::path Reader::file(const JsonValue& value) const {
   const std::filesystem::path path = folder / value.text();
   std::error_code ignored;
   if (value.text().empty() || !std::filesystem::exists(path, ignored)) {
+    const std::filesystem::path other = in_any_case(path);
     value.fail(fmt::format("there is no file {}", in_quotes(value.text())),
-               "Give its path from the scene file's folder, with forward slashes",
+               other != path ? fmt::format("Did you mean {}?",
+                                           in_quotes(other.lexically_proximate(folder).string()))
+                             : "Give its path from the scene file's folder, with forward slashes",
                ErrorCode::file_access);
   }
   return path;

@@ -1,6 +1,8 @@
 #include "src/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -13,6 +15,7 @@
 #include <utility>
 
 #include "src/encoding.hpp"
+#include "src/foreign_files.hpp"
 #include "turnbuckle/core/error.hpp"
 
 namespace turnbuckle::detail {
@@ -26,6 +29,17 @@ struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
+/// A plain open would wait for ever on a named pipe that has no writer. This gives one half a
+/// second to come, and the pipe is otherwise empty.
+std::FILE* open_pipe(const fs::path& path) {
+  pollfd pipe{::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), POLLIN, 0};
+  if (pipe.fd < 0) return nullptr;
+  poll(&pipe, 1, 500);
+  std::FILE* file = fcntl(pipe.fd, F_SETFL, 0) == 0 ? fdopen(pipe.fd, "rb") : nullptr;
+  if (file == nullptr) close(pipe.fd);
+  return file;
+}
+
 std::string read_file(const fs::path& path, std::size_t byte_limit, bool is_text) {
   const auto unreadable = [&] {
     return Error(ErrorCode::file_access, path.string(), "cannot be read: " + last_failure(),
@@ -37,22 +51,32 @@ std::string read_file(const fs::path& path, std::size_t byte_limit, bool is_text
                 fmt::format("the file is larger than the limit of {} MiB", byte_limit >> 20),
                 "Check that this is the file you meant");
   };
-  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  std::error_code failure;
+  const fs::file_status status = fs::status(path, failure);
+  if (is_character_file(status) || is_block_file(status)) {
+    throw Error(ErrorCode::file_access, path.string(), "this is a device", "Name a file or a pipe");
+  }
+  const std::unique_ptr<std::FILE, CloseFile> file(
+      is_fifo(status) ? open_pipe(path) : std::fopen(path.c_str(), "rb"));
   if (!file) throw unreadable();
-  std::error_code no_size;
-  if (const auto size = fs::file_size(path, no_size); !no_size) check_size(size);
+  if (const auto size = fs::file_size(path, failure); !failure) check_size(size);
 
   std::string bytes;
   std::array<char, 1 << 14> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
     bytes.append(block.data(), count);
     check_size(bytes.size());
+    if (bytes.size() == count) refuse_stand_in(path, bytes);
     if (is_text && bytes.size() == count && looks_binary(bytes)) {
       throw Error(ErrorCode::invalid_file, path.string(), "this is not a text file",
                   "Unpack it if it is compressed, or save it as UTF-8");
     }
   }
   if (std::ferror(file.get()) != 0) throw unreadable();
+  if (is_fifo(status) && bytes.empty()) {
+    throw Error(ErrorCode::file_access, path.string(), "nothing was written to this pipe",
+                "Start the program that writes to it first");
+  }
   return bytes;
 }
 

@@ -66,12 +66,21 @@ if(TURNBUCKLE_PYTHON)
 endif()
 
 foreach(suite device solve run mechanisms contact excavator deformables recording view_page meshes
-    fem links reduce)
+    fem links reduce saved_files limits)
   add_test(NAME apps.${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/apps
     COMMAND Python3::Interpreter -B -m unittest -v test_${suite})
   set_tests_properties(apps.${suite} PROPERTIES ENVIRONMENT
     "TURNBUCKLE=$<TARGET_FILE:turnbuckle>;STAND_IN=$<TARGET_FILE:stand_in>")
 endforeach()
+
+add_executable(local_host apps/local_host.cpp)
+turnbuckle_own(local_host)
+target_link_libraries(local_host PRIVATE turnbuckle_app)
+add_dependencies(tests local_host)
+set_property(TEST apps.saved_files APPEND PROPERTY ENVIRONMENT LOCAL_HOST=$<TARGET_FILE:local_host>)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  set_property(TEST apps.limits APPEND PROPERTY ENVIRONMENT SANITIZED=1)
+endif()
 
 get_property(wide_objects GLOBAL PROPERTY TURNBUCKLE_WIDE_OBJECTS)
 if(wide_objects)

@@ -7,6 +7,8 @@
 
 #include "fem/reduction/bytes.hpp"
 #include "src/files.hpp"
+#include "src/foreign_files.hpp"
+#include "src/text.hpp"
 
 namespace turnbuckle {
 namespace {
@@ -26,7 +28,8 @@ template <std::size_t Count>
 std::pair<std::array<std::int32_t, Count>, std::uintmax_t> header_and_length(const fs::path& path) {
   std::error_code failure;
   const std::uintmax_t length = fs::file_size(path, failure);
-  const std::string start = detail::start_of(path, 4 * Count);
+  const std::string start = detail::start_of(path, 64);
+  detail::refuse_stand_in(path, start);
   if (failure || (start.empty() && length > 0)) {
     throw Error(ErrorCode::file_access, path.string(),
                 failure ? "cannot be read: " + failure.message() : "cannot be read",
@@ -95,8 +98,9 @@ DenseMatrix<double> read_vega_matrix(const fs::path& path) {
     refuse(path, fmt::format("its header, {} x {}, is not that of a matrix", rows, columns));
   // Only the length tells the precision. The name settles a .U that was cut in half.
   const std::size_t count = static_cast<std::size_t>(rows) * columns;
-  const bool is_single = path.extension() == ".float" ||
-                         (path.extension() != ".U" && length == 8 + sizeof(float) * count);
+  const std::string ending = detail::lower_case(path.extension().string());
+  const bool is_single =
+      ending == ".float" || (ending != ".u" && length == 8 + sizeof(float) * count);
   if (const std::size_t needed = 8 + (is_single ? 4 : 8) * count; length != needed) {
     refuse(path, fmt::format("it has {} bytes, and a matrix of {} x {} takes {}", length, rows,
                              columns, needed));

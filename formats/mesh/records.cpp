@@ -6,6 +6,7 @@
 
 #include "formats/mesh/mesh_file.hpp"
 #include "src/files.hpp"
+#include "src/foreign_files.hpp"
 
 namespace turnbuckle::detail {
 namespace {
@@ -43,19 +44,6 @@ void split(std::string_view line, std::vector<std::string_view>& fields) {
 
 }  // namespace
 
-fs::path in_any_case(const fs::path& path) {
-  std::error_code failure;
-  if (!path.has_filename() || exists(path, failure)) return path;
-  const fs::path folder = in_any_case(path.parent_path());
-  const std::string name = lower_case(path.filename().string());
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end;
-       !failure && entry != end; entry.increment(failure)) {
-    const fs::path found = entry->path().filename();
-    if (lower_case(found.string()) == name) return folder / found;
-  }
-  return path;
-}
-
 Records::Records(const fs::path& path, Includes includes) : includes_(includes) { open(path); }
 
 std::string Records::place() const {
@@ -74,8 +62,7 @@ void Records::include(std::string_view name) {
   std::string typed(trimmed(name, " \t\""));
   std::ranges::replace(typed, '\\', '/');
   // Vega starts from the top file's folder at every depth.
-  const fs::path named = files_.front().path.parent_path() / typed;
-  const fs::path path = typed.size() < 4096 ? in_any_case(named) : named;
+  const fs::path path = in_any_case(files_.front().path.parent_path() / typed);
   std::error_code ignored;
   if (!is_regular_file(path, ignored)) {
     fail(fmt::format("there is no file {} to include", in_quotes(typed)),

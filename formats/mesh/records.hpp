@@ -10,9 +10,6 @@
 
 namespace turnbuckle::detail {
 
-/// The path, or if there is no such file, one that differs only in the case of its letters.
-std::filesystem::path in_any_case(const std::filesystem::path& path);
-
 /// Walks the lines of Vega's and TetGen's files, past blank ones and remarks, and into those that
 /// *INCLUDE names. Blanks, commas and semicolons part the fields.
 class Records : public MeshSource {

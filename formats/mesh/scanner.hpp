@@ -42,6 +42,7 @@ class Scanner : public MeshSource {
 
  private:
   std::string place() const override;
+  bool seems_spoilt() const override;
   [[noreturn]] void fail_short() const;
   void skip_blanks();
   std::string_view number_word();

@@ -2,6 +2,7 @@
 
 #include "formats/mesh/mesh_file.hpp"
 #include "formats/mesh/records.hpp"
+#include "src/foreign_files.hpp"
 
 namespace turnbuckle::detail {
 namespace {

@@ -34,6 +34,9 @@ void check_deformable(const Scene& scene, std::size_t number) {
   const auto* pbd = std::get_if<PbdBody>(&own.body);
   const Mesh& mesh = mesh_of(own);
   const Item item(scene.mechanism, place);
+  // A system would find this too, but only once the file's lines are forgotten.
+  if (mesh.dimension() > 0 && survey(mesh).degenerate.size() == mesh.element_count())
+    item.fail("mesh", "all its elements are flat", "Check its coordinates and its scale");
   const auto check_list = [&](const char* list, const auto& entries, const auto& check_more) {
     for (std::size_t k = 0; k < entries.size(); ++k) {
       const std::string member = fmt::format("{}[{}].", list, k);

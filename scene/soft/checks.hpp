@@ -10,6 +10,8 @@ inline const Mesh& mesh_of(const Deformable& deformable) {
 
 /// Throws Error, with a place that is a scene file's path, for the deformables and the tools.
 void check_deformables(const Scene& scene);
+/// Those in which springs would meet the ground, whose shapes must have been checked.
+void check_voxels(const Scene& scene);
 
 /// Gives an Error from making one deformable's system its place in the scene.
 [[noreturn]] void rethrow_for(Index deformable, const Error& error);

@@ -72,6 +72,7 @@ std::vector<Index> within(const JsonValue& item, std::span<const Vector3> points
   const Vec3 low = vec(region[box ? "low" : "centre"].numbers<3>());
   const Vec3 high = box ? vec(region["high"].numbers<3>()) : low;
   const double radius = box ? 0 : region["radius"].number();
+  if (radius < 0) region["radius"].fail(fmt::format("{} is negative", radius), "Use zero or more");
   Eigen::AlignedBox3d all;
   for (const Vector3& point : points) all.extend(vec(point));
   // A point on the border counts, however the mesh's pose has rounded it.
@@ -127,6 +128,8 @@ void place_points(const JsonValue& item, std::vector<Vector3>& points) {
   item.read("orientation", orientation);
   if (orientation == Quaternion{})
     item["orientation"].fail("it is zero", "Give 1, 0, 0, 0 for none");
+  if (!std::isnormal(Eigen::Vector4d::Map(orientation.data()).squaredNorm()))
+    item["orientation"].fail("its length is out of range", "Scale it to a length near 1");
   const Mat3 map = rotation(orientation) * vec(scale).asDiagonal();
   for (Vector3& point : points) point = plain(vec(position) + map * vec(point));
 }

@@ -79,13 +79,15 @@ Eigen::AlignedBox3d true_region(const VoxelGrid& grid, const std::vector<Shape>&
   return std::ranges::all_of(shapes, is_covered) ? Eigen::AlignedBox3d() : region;
 }
 
-std::optional<VoxelGrid> make_voxels(const Scene& scene, const Mesh& mesh,
-                                     Eigen::AlignedBox3d& region) {
+std::vector<Shape> shapes_met(const Scene& scene) {
   std::vector<Shape> shapes = scene.mechanism.ground_shapes;
   std::erase_if(shapes, [](const Shape& shape) {
     return (shape.collides_with & 1) == 0 || shape.groups == 0;
   });
-  if (shapes.empty()) return std::nullopt;
+  return shapes;
+}
+
+VoxelGrid empty_grid(const Scene& scene, const Mesh& mesh, const std::vector<Shape>& shapes) {
   const Eigen::AlignedBox3d usual = usual_region(mesh, shapes);
   const Vector3 low = scene.voxels.low.value_or(plain(usual.min())),
                 high = scene.voxels.high.value_or(plain(usual.max()));
@@ -94,16 +96,32 @@ std::optional<VoxelGrid> make_voxels(const Scene& scene, const Mesh& mesh,
   const double decade = std::pow(10, std::floor(std::log10(least)));
   const double round = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
   try {
-    VoxelGrid grid(low, high, scene.voxels.spacing.value_or(round));
-    for (const Shape& shape : shapes) grid.add(shape);
-    region = true_region(grid, shapes);
-    return grid;
+    return {low, high, scene.voxels.spacing.value_or(round)};
   } catch (const Error& error) {
     throw Error(error.code(), "voxels." + error.place(), error.problem(), error.remedy());
   }
 }
 
+std::optional<VoxelGrid> make_voxels(const Scene& scene, const Mesh& mesh,
+                                     Eigen::AlignedBox3d& region) {
+  const std::vector<Shape> shapes = shapes_met(scene);
+  if (shapes.empty()) return std::nullopt;
+  VoxelGrid grid = empty_grid(scene, mesh, shapes);
+  for (const Shape& shape : shapes) grid.add(shape);
+  region = true_region(grid, shapes);
+  return grid;
+}
+
 }  // namespace
+
+void check_voxels(const Scene& scene) {
+  if (!scene.voxels.spacing && !scene.voxels.low && !scene.voxels.high) return;
+  const std::vector<Shape> shapes = shapes_met(scene);
+  for (const Deformable& own : scene.deformables) {
+    const auto* body = std::get_if<SpringBody>(&own.body);
+    if (body != nullptr && !shapes.empty()) empty_grid(scene, body->mesh, shapes);
+  }
+}
 
 std::unique_ptr<SoftMethod> make_spring_method(const Scene& scene, Index deformable) {
   const auto& body = std::get<SpringBody>(scene.deformables[deformable].body);

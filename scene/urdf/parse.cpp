@@ -53,7 +53,9 @@ class Parser : pugi::xml_tree_walker {
     const Node root = document.document_element();
     if (std::string_view(root.name()) != "robot") {
       fail(root, fmt::format("the top element is {}, not \"robot\"", in_quotes(root.name())),
-           "Give a URDF file; SDF and MJCF are not read");
+           lower_case(root.name()) == "robot"
+               ? "Write the names of elements and attributes in lower case"
+               : "Give a URDF file; SDF and MJCF are not read");
     }
     for (const Node node : root.children("link")) robot_.links.push_back(link(node));
     for (const Node node : root.children("joint")) robot_.joints.push_back(joint(node));

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "scene/urdf/urdf.hpp"
+#include "src/foreign_files.hpp"
 #include "src/text.hpp"
 
 namespace turnbuckle::detail::urdf {
@@ -47,8 +48,13 @@ std::optional<fs::path> find_mesh(const std::string& name, const std::string& fi
                                   const UrdfOptions& options) {
   std::error_code ignored;
   const fs::path folder = fs::absolute(file, ignored).lexically_normal().parent_path();
-  for (const fs::path& path : places_of(name, folder, options)) {
+  const std::vector<fs::path> places = places_of(name, folder, options);
+  for (const fs::path& path : places) {
     if (fs::is_regular_file(path, ignored)) return path;
+  }
+  // Exporters on Windows write "arm.STL" for a file "arm.stl".
+  for (const fs::path& typed : places) {
+    if (fs::path path = in_any_case(typed); fs::is_regular_file(path, ignored)) return path;
   }
   return std::nullopt;
 }

@@ -154,7 +154,7 @@ TEST(Urdf, NamesTheLineThePartAndTheRemedy) {
   std::string deep;
   for (int k = 0; k < 200'000; ++k) deep += k < 100'000 ? "<a>" : "</a>";
   EXPECT_THAT(error_of([&] { return read(deep); }), HasSubstr("nest more than"));
-  EXPECT_THAT(error_of([] { return read_urdf("/dev/zero"); }), HasSubstr("larger than"));
+  EXPECT_THAT(error_of([] { return read_urdf("/dev/zero"); }), HasSubstr("is a device"));
   EXPECT_THAT(read(replaced(arm, "<limit", "<limits")).warnings,
               ElementsAre(HasSubstr(R"(Did you mean "limit"?)")));
 }

@@ -84,7 +84,8 @@ def with_paths_moved(value: Any, old: Path, new: Path, key: str = "") -> Any:
         }
     if isinstance(value, list):
         return [with_paths_moved(item, old, new, key) for item in value]
-    if key not in PATH_KEYS or not isinstance(value, str) or not value or os.path.isabs(value):
+    is_path = key in PATH_KEYS or (key == "$schema" and ":" not in str(value))
+    if not is_path or not isinstance(value, str) or not value or os.path.isabs(value):
         return value
     # ".." leads out of a link's target. A linked file stays: its neighbours are sought beside it.
     target = old / value

@@ -63,7 +63,10 @@ def _content(path: str) -> _Content | None:
 def _in_any_case(path: Path) -> Path:
     with contextlib.suppress(OSError, ValueError):
         if path.name and not path.exists():
-            for entry in _in_any_case(path.parent).iterdir():
+            folder = _in_any_case(path.parent)
+            if (folder / path.name).exists():
+                return folder / path.name
+            for entry in folder.iterdir():
                 if entry.name.lower() == path.name.lower():
                     return entry
     return path
@@ -88,7 +91,7 @@ def _texts(node: Any, key: object = None) -> Iterator[tuple[object, str]]:
         yield key, node
     elif isinstance(node, dict):
         for name, item in node.items():
-            if name not in ("name", "type") or key == "packages":
+            if name not in ("name", "type", "$schema") or key == "packages":
                 yield from _texts(item, key if key == "packages" else name)
     elif isinstance(node, list):
         for item in node:
@@ -118,5 +121,5 @@ def digest_files(data: Any, folder: Path) -> dict[str, str]:
             waiting += [str(_in_any_case(Path(top).parent / name)) for name in content.includes]
             if path == top:
                 for name in content.meshes:
-                    waiting += map(str, _mesh_places(name, top, packages))
+                    waiting += [str(_in_any_case(at)) for at in _mesh_places(name, top, packages)]
     return digests
