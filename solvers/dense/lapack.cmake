@@ -28,11 +28,15 @@ foreach(routine getrf potrf sytrf getrs potrs sytrs)
   foreach(name s${routine}_ d${routine}_)
     list(APPEND names ${name}=turnbuckle_${name})
     list(APPEND wanted -u ${name})
-    list(APPEND renamed --redefine-sym ${name}=turnbuckle_${name} -G turnbuckle_${name})
+    # LLVM's objcopy goes by the old name for what stays global, and GNU's by the new.
+    list(APPEND renamed --redefine-sym ${name}=turnbuckle_${name} -G ${name} -G turnbuckle_${name})
   endforeach()
 endforeach()
+# Through the compiler, since lld cannot tell the processor from an archive alone.
+separate_arguments(driver_words UNIX_COMMAND "${CMAKE_CXX_COMPILER_ARG1}")
 add_custom_command(OUTPUT own_lapack.o
-  COMMAND ${CMAKE_LINKER} -r -z noexecstack ${wanted} ${TURNBUCKLE_OPENBLAS_ARCHIVE} -o own_lapack.o
+  COMMAND ${CMAKE_CXX_COMPILER} ${driver_words} -r -nostdlib -Wl,-z,noexecstack ${wanted}
+    ${TURNBUCKLE_OPENBLAS_ARCHIVE} -o own_lapack.o
   COMMAND ${CMAKE_OBJCOPY} --strip-debug ${renamed} own_lapack.o
   DEPENDS ${TURNBUCKLE_OPENBLAS_ARCHIVE} VERBATIM)
 target_sources(turnbuckle_solvers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/own_lapack.o)
