@@ -17,7 +17,9 @@ function(add_stand_in_test name library team scratch)
   add_test(NAME stand_in.${name} COMMAND ${ARGN} --gtest_brief=1)
   set_property(TEST stand_in.${name} PROPERTY ENVIRONMENT TURNBUCKLE_REQUIRE_GPU=1
     TURNBUCKLE_CUDA_LIBRARY=$<TARGET_FILE:${library}> STAND_IN_TEAM=${team}
-    STAND_IN_SCRATCH=${scratch} TSAN_OPTIONS=halt_on_error=1)
+    STAND_IN_SCRATCH=${scratch})
+  set_property(TEST stand_in.${name} PROPERTY ENVIRONMENT_MODIFICATION
+    TSAN_OPTIONS=path_list_append:halt_on_error=1)
 endfunction()
 
 # With an H100's scratch the factors fit; with less only vectors and windows do, and then nothing.
