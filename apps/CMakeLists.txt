@@ -16,7 +16,7 @@ set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTY COMPILE_OPTI
 # The Python extension links this too, for the command and the pages.
 add_library(turnbuckle_app STATIC
   command_line.cpp equilibrium.cpp info.cpp mesh_info.cpp report.cpp run.cpp scene_file.cpp
-  solve.cpp model_info.cpp options.cpp reduce.cpp running.cpp solid_choice.cpp
+  solve.cpp mode_files.cpp model_info.cpp options.cpp reduce.cpp running.cpp solid_choice.cpp
   system.cpp view/matrix_page.cpp view/page.cpp view/replay_page.cpp view/view.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 turnbuckle_own(turnbuckle_app)

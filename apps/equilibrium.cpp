@@ -6,11 +6,11 @@
 #include <cmath>
 #include <numbers>
 
+#include "apps/mode_files.hpp"
 #include "apps/report.hpp"
 #include "apps/scene_file.hpp"
 #include "apps/solid_choice.hpp"
 #include "scene/run_simulation.hpp"
-#include "src/files.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
 #include "turnbuckle/scene/run.hpp"
 
@@ -60,16 +60,12 @@ Report statics_of_deformables(const Arguments& arguments, Scene& scene) {
 }
 
 void write_matrices(const std::filesystem::path& folder, const Linearisation& linear) {
-  // If this fails, the first file says so.
-  std::error_code ignored;
-  create_directories(folder, ignored);
-  write_matrix_market(folder / "M.mtx", linear.mass);
-  write_matrix_market(folder / "C.mtx", linear.damping);
-  write_matrix_market(folder / "K.mtx", linear.stiffness);
-  write_matrix_market(folder / "shapes.mtx", linear.shapes);
-  detail::OutputFile names(folder / "coordinates.txt");
-  for (const std::string& name : linear.coordinates) names.write(name + '\n');
-  names.commit();
+  write_mode_files(folder, linear.coordinates, [&](const std::filesystem::path& place) {
+    write_matrix_market(place / "M.mtx", linear.mass);
+    write_matrix_market(place / "C.mtx", linear.damping);
+    write_matrix_market(place / "K.mtx", linear.stiffness);
+    write_matrix_market(place / "shapes.mtx", linear.shapes);
+  });
 }
 
 /// A free motion's frequency is zero but for rounding, which may give it either sign.

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <utility>
 
+#include "apps/mode_files.hpp"
 #include "apps/report.hpp"
-#include "src/files.hpp"
 #include "src/text.hpp"
 #include "turnbuckle/fem/reduction.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
@@ -27,14 +27,11 @@ void give_shapes(const Arguments& arguments, const FemBody& body, const LinearMo
   }
   if (arguments.caller != nullptr) arguments.caller->on_shapes(shapes, rows);
   if (arguments.out.empty()) return;
-  const std::filesystem::path folder = arguments.out;
-  detail::make_folder(folder);
-  write_matrix_market(folder / "M.mtx", mass_matrix(body));
-  write_matrix_market(folder / "K.mtx", stiffness_matrix(body));
-  write_matrix_market(folder / "shapes.mtx", shapes);
-  detail::OutputFile names(folder / "coordinates.txt");
-  for (const std::string& row : rows) names.write(row + '\n');
-  names.commit();
+  write_mode_files(arguments.out, rows, [&](const std::filesystem::path& place) {
+    write_matrix_market(place / "M.mtx", mass_matrix(body));
+    write_matrix_market(place / "K.mtx", stiffness_matrix(body));
+    write_matrix_market(place / "shapes.mtx", shapes);
+  });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cerrno>
 #include <fstream>
 #include <iterator>
 
@@ -39,13 +40,23 @@ void copy_rows(const std::filesystem::path& path, const std::string& heading, do
   std::error_code ignored;
   if (!is_regular_file(path, ignored)) return;
   std::ifstream old(path, std::ios::binary);
+  // Rows that could not be read must not pass for the end of the file.
+  const auto check_reading = [&] {
+    if (old.is_open() && !old.bad()) return;
+    throw Error(ErrorCode::file_access, path.string(),
+                "its rows cannot be kept: " + std::generic_category().message(errno),
+                "Check its permissions, or choose another folder for the results");
+  };
+  check_reading();
   std::string line(heading.size(), '\0');
   if (!old.read(line.data(), std::ssize(line)) || line != heading) return;
-  while (std::getline(old, line)) {
+  // A run that was killed may have left its last line unfinished.
+  while (std::getline(old, line) && !old.eof()) {
     const auto time = parse_real(std::string_view(line).substr(0, line.find(',')));
     if (!time || *time >= until) return;
     file.write(line += '\n');
   }
+  check_reading();
 }
 
 }  // namespace

@@ -25,6 +25,13 @@ namespace fs = std::filesystem;
 
 std::string last_failure() { return std::generic_category().message(errno); }
 
+/// Without this, a power cut soon after a rename can leave an empty file in place of the old one.
+/// A new file has nothing to lose, and is spared the wait.
+bool sync_if_replacing(std::FILE* file, const fs::path& destination) {
+  if (std::fflush(file) != 0) return false;
+  return access(destination.c_str(), F_OK) != 0 || fsync(fileno(file)) == 0 || errno == EINVAL;
+}
+
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
@@ -150,6 +157,7 @@ void OutputFile::write(std::string_view text) {
 }
 
 void OutputFile::commit() {
+  if (!temporary_.empty() && !sync_if_replacing(file_, destination_)) fail();
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
   temporary_.clear();
@@ -177,6 +185,7 @@ bool OutputFile::put(std::string& text, bool whole_lines) noexcept {
 
 void OutputFile::append(std::string& text, bool whole_lines) {
   if (std::fflush(file_) != 0) fail();
+  if (!temporary_.empty() && !sync_if_replacing(file_, destination_)) fail();
   if (!temporary_.empty() && std::rename(temporary_.c_str(), destination_.c_str()) != 0) fail();
   temporary_.clear();
   if (!put(text, whole_lines)) fail();

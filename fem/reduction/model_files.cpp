@@ -1,8 +1,10 @@
 #include "turnbuckle/fem/model_files.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <list>
 
 #include "collision/soft/checks.hpp"
@@ -33,30 +35,56 @@ bool is_there(const fs::path& path) {
   return exists(path, ignored);
 }
 
-/// A file that is written whole beside its destination, and removed unless it is put in place.
+// A model is replaced at one stroke, by the rename of its side file. The other files wait beside
+// their places until then, under names that the side file's digests give.
+fs::path staged_file_of(const fs::path& prefix, int kind, const SideFile& side) {
+  return file_of(prefix, kind) += fmt::format(".{:016x}.staged", side.header.files[kind]);
+}
+
+/// A reader calls this too, since the writer may have been killed.
+void finish_replacing(const fs::path& prefix, const SideFile& side) {
+  for (const int kind : {polynomial_file, basis_file, display_file}) {
+    const fs::path staged = staged_file_of(prefix, kind, side), path = file_of(prefix, kind);
+    if (!is_there(staged) || std::rename(staged.c_str(), path.c_str()) == 0 || errno == ENOENT)
+      continue;
+    throw Error(ErrorCode::file_access, path.string(),
+                "cannot be replaced: " + std::generic_category().message(errno),
+                "Check its permissions");
+  }
+}
+
+SideFile side_file_of(const fs::path& prefix) {
+  SideFile side = read_side_file(file_of(prefix, side_file));
+  finish_replacing(prefix, side);
+  return side;
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  detail::OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+/// Is on the disk once it is made, and is removed again unless it is kept.
 class StagedFile {
  public:
-  StagedFile(fs::path destination, std::string_view bytes)
-      : destination_(std::move(destination)),
-        staged_(fmt::format("{}.{}.staged", destination_.string(), getpid())) {
-    detail::OutputFile file(staged_);
-    file.write(bytes);
-    file.commit();
+  StagedFile(fs::path path, std::string_view bytes) : path_(std::move(path)) {
+    write_file(path_, bytes);
+    const int descriptor = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
   }
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
-  ~StagedFile() { std::remove(staged_.c_str()); }
-
-  void put_in_place() const {
-    std::error_code failure;
-    fs::rename(staged_, destination_, failure);
-    if (!failure) return;
-    throw Error(ErrorCode::file_access, destination_.string(),
-                "cannot be replaced: " + failure.message(), "Check its permissions");
+  ~StagedFile() {
+    if (!path_.empty()) std::remove(path_.c_str());
   }
 
+  void keep() { path_.clear(); }
+
  private:
-  fs::path destination_, staged_;
+  fs::path path_;
 };
 
 bool belongs(const fs::path& prefix, int kind, const SideFile& side) {
@@ -137,7 +165,7 @@ void detail::check_model_destination(const fs::path& prefix) {
   std::optional<SideFile> side;
   for (const int kind : {polynomial_file, basis_file, display_file}) {
     if (!is_there(file_of(prefix, kind))) continue;
-    if (!side && is_there(side_path)) side = read_side_file(side_path);
+    if (!side && is_there(side_path)) side = side_file_of(prefix);
     if (!side || !belongs(prefix, kind, *side))
       detail::check_is_ours(file_of(prefix, kind), [](std::string_view) { return false; });
   }
@@ -162,17 +190,17 @@ void write_model(const fs::path& prefix, const FemBody& body, const ModelPlaceme
                 cubature};
   std::list<StagedFile> files;
   const auto stage = [&](int kind, const std::string& bytes) {
-    files.emplace_front(file_of(prefix, kind), bytes);
-    if (kind != side_file) side.header.files[kind] = digest(bytes);
+    side.header.files[kind] = digest(bytes);
+    files.emplace_front(staged_file_of(prefix, kind, side), bytes);
   };
   DenseMatrix<double> basis = turned(body.model->basis, frame, true);
   stage(polynomial_file, polynomial_bytes(polynomial));
   stage(basis_file, matrix_bytes<double>(basis));
   if (!placement.display.empty()) basis = carried(basis, Embedding(body.mesh, placement.display));
   stage(display_file, matrix_bytes<float>(basis));
-  stage(side_file, side_file_bytes(side));
-  // The side file goes first, so that a mixture left by a crash among the renames is noticed.
-  for (const StagedFile& file : files) file.put_in_place();
+  write_file(file_of(prefix, side_file), side_file_bytes(side));
+  for (StagedFile& file : files) file.keep();
+  finish_replacing(prefix, side);
 }
 
 StoredModel read_model(const fs::path& prefix, const FemBody& body, const Quaternion& orientation) {
@@ -180,7 +208,7 @@ StoredModel read_model(const fs::path& prefix, const FemBody& body, const Quater
   const fs::path side_path = file_of(prefix, side_file);
   StoredModel stored;
   if (is_there(side_path)) {
-    const SideFile side = read_side_file(side_path);
+    const SideFile side = side_file_of(prefix);
     check_same(side.header.body, fingerprint_of(body, frame), side_path);
     check_together(prefix, side);
     if (!side.cubature.elements.empty()) stored.model.cubature = side.cubature;
@@ -200,7 +228,7 @@ StoredModel read_model(const fs::path& prefix, const FemBody& body, const Quater
 }
 
 detail::ModelSummary detail::summarise_model(const fs::path& prefix) {
-  const SideFile side = read_side_file(file_of(prefix, side_file));
+  const SideFile side = side_file_of(prefix);
   check_together(prefix, side);
   const Fingerprint& body = side.header.body;
   return {side.header.size,

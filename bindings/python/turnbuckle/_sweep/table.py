@@ -6,6 +6,7 @@ import importlib
 import io
 import json
 import os
+import shutil
 import uuid
 from collections import Counter
 from collections.abc import Iterator
@@ -59,7 +60,12 @@ def _replace(path: Path, data: bytes) -> None:
     path = path.resolve()
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        partial.write_bytes(data)
+        with partial.open("wb") as file:
+            file.write(data)
+            if path.exists():
+                shutil.copymode(path, partial)
+                file.flush()
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
