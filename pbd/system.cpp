@@ -1,11 +1,14 @@
 #include <functional>
 
 #include "collision/soft/checks.hpp"
+#include "collision/soft/spoiling.hpp"
 #include "pbd/workspace.hpp"
 
 namespace turnbuckle {
 
 using namespace detail::pbd;
+using detail::soft::change_or_spoil;
+using detail::soft::unspoilt;
 
 namespace {
 
@@ -26,9 +29,11 @@ PbdSystem::PbdSystem(PbdSystem&& other) noexcept = default;
 PbdSystem& PbdSystem::operator=(PbdSystem&& other) noexcept = default;
 PbdSystem::~PbdSystem() = default;
 
-Status PbdSystem::step() { return workspace_->step(); }
-Status PbdSystem::wait() { return workspace_->engine->wait(); }
-void PbdSystem::copy_back() { workspace_->engine->copy_back(); }
+Status PbdSystem::step() {
+  return change_or_spoil(workspace_, [](Workspace& own) { return own.step(); });
+}
+Status PbdSystem::wait() { return unspoilt(workspace_).engine->wait(); }
+void PbdSystem::copy_back() { unspoilt(workspace_).engine->copy_back(); }
 
 double PbdSystem::time() const {
   return static_cast<double>(workspace_->steps) * workspace_->options.step;
@@ -37,52 +42,54 @@ int PbdSystem::substeps() const { return workspace_->options.substeps; }
 std::vector<std::string> PbdSystem::warnings() const { return workspace_->warnings; }
 
 std::span<const Vector3> PbdSystem::positions(Index body) const {
-  return workspace_->part(body).positions;
+  return unspoilt(workspace_).part(body).positions;
 }
 std::span<const Vector3> PbdSystem::velocities(Index body) const {
-  return workspace_->part(body).velocities;
+  return unspoilt(workspace_).part(body).velocities;
 }
 std::span<const double> PbdSystem::masses(Index body) const {
-  return workspace_->part(body, false).masses;
+  return unspoilt(workspace_).part(body, false).masses;
 }
-const Mesh& PbdSystem::mesh(Index body) const { return workspace_->part(body, false).mesh; }
+const Mesh& PbdSystem::mesh(Index body) const { return unspoilt(workspace_).part(body, false).mesh; }
 std::span<const Index> PbdSystem::parents(Index body) const {
-  return workspace_->part(body, false).parents;
+  return unspoilt(workspace_).part(body, false).parents;
 }
 
 double PbdSystem::energy() const {
   const Vec gravity = to_vec(workspace_->options.gravity);
-  return kinetic_energy() + workspace_->engine->elastic_energy() +
-         sum_over(*workspace_->engine, workspace_->parts,
+  return kinetic_energy() + unspoilt(workspace_).engine->elastic_energy() +
+         sum_over(*unspoilt(workspace_).engine, workspace_->parts,
                   [&](const Part& part) { return part.potential_energy(gravity); });
 }
 
 double PbdSystem::kinetic_energy() const {
-  return sum_over(*workspace_->engine, workspace_->parts, &Part::kinetic_energy);
+  return sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::kinetic_energy);
 }
 Vector3 PbdSystem::momentum() const {
-  return to_array(sum_over(*workspace_->engine, workspace_->parts, &Part::momentum));
+  return to_array(sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::momentum));
 }
 Vector3 PbdSystem::angular_momentum() const {
-  return to_array(sum_over(*workspace_->engine, workspace_->parts, &Part::angular_momentum));
+  return to_array(sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::angular_momentum));
 }
 
 void PbdSystem::set_positions(Index body, std::span<const Vector3> positions) {
-  Part& part = workspace_->part(body);
+  Part& part = unspoilt(workspace_).part(body);
   check_values("PbdSystem::set_positions", positions, part);
-  part.set_positions(positions);
-  workspace_->engine->load();
+  change_or_spoil(workspace_, [&](Workspace& own) {
+    part.set_positions(positions);
+    own.engine->load();
+  });
 }
 
 void PbdSystem::set_velocities(Index body, std::span<const Vector3> velocities) {
-  Part& part = workspace_->part(body);
+  Part& part = unspoilt(workspace_).part(body);
   check_values("PbdSystem::set_velocities", velocities, part);
   part.set_velocities(velocities);
   workspace_->engine->send_velocities();
 }
 
 void PbdSystem::set_forces(Index body, std::span<const Vector3> forces) {
-  Part& part = workspace_->part(body, false);
+  Part& part = unspoilt(workspace_).part(body, false);
   check_values("PbdSystem::set_forces", forces, part);
   part.forces.assign(forces.begin(), forces.end());
   workspace_->engine->send_forces();
@@ -90,19 +97,19 @@ void PbdSystem::set_forces(Index body, std::span<const Vector3> forces) {
 
 void PbdSystem::pin(Index body, Index vertex, const Vector3& target) {
   check_vector("PbdSystem::pin", target);
-  workspace_->set_hold(body, vertex, {.kind = Hold::Kind::pinned, .point = to_vec(target)});
+  unspoilt(workspace_).set_hold(body, vertex, {.kind = Hold::Kind::pinned, .point = to_vec(target)});
 }
 
 void PbdSystem::attach(Index body, Index vertex, Index rigid) {
-  const Part& part = workspace_->part(body);
+  const Part& part = unspoilt(workspace_).part(body);
   check_number("vertex", vertex, part.holds.size());
   check_number("rigid", rigid, workspace_->rigid_count);
   const Vec anchor = workspace_->paths[rigid + 1].start.to_local(to_vec(part.positions[vertex]));
-  workspace_->set_hold(body, vertex,
+  unspoilt(workspace_).set_hold(body, vertex,
                        {.kind = Hold::Kind::attached, .rigid = rigid + 1, .point = anchor});
 }
 
-void PbdSystem::release(Index body, Index vertex) { workspace_->set_hold(body, vertex, {}); }
+void PbdSystem::release(Index body, Index vertex) { unspoilt(workspace_).set_hold(body, vertex, {}); }
 
 void PbdSystem::move(Index rigid, const RigidMotion& motion) {
   constexpr const char* place = "PbdSystem::move";
@@ -161,6 +168,8 @@ ToolLoad PbdSystem::tool_load(Index tool) const {
   return {to_array(sum.linear), to_array(sum.angular)};
 }
 
-bool PbdSystem::cut(const Blade& from, const Blade& to) { return workspace_->cut(from, to); }
+bool PbdSystem::cut(const Blade& from, const Blade& to) {
+  return change_or_spoil(workspace_, [&](Workspace& own) { return own.cut(from, to); });
+}
 
 }  // namespace turnbuckle

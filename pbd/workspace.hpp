@@ -27,6 +27,7 @@ class PbdSystem::Workspace {
   std::size_t rigid_count;             ///< The tools' paths come after theirs.
   std::vector<detail::soft::MovingTool> tools;
   std::int64_t steps = 0;
+  bool is_spoilt = false;
 
  private:
   void add_surroundings(const PbdSurroundings& surroundings);

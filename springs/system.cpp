@@ -1,10 +1,13 @@
 #include "collision/soft/checks.hpp"
 #include "springs/checks.hpp"
+#include "collision/soft/spoiling.hpp"
 #include "springs/workspace.hpp"
 
 namespace turnbuckle {
 
 using namespace detail::springs;
+using detail::soft::change_or_spoil;
+using detail::soft::unspoilt;
 
 SpringSystem::SpringSystem(SpringBody body, const SpringOptions& options,
                            const SpringSurroundings& surroundings) {
@@ -15,9 +18,11 @@ SpringSystem::SpringSystem(SpringSystem&& other) noexcept = default;
 SpringSystem& SpringSystem::operator=(SpringSystem&& other) noexcept = default;
 SpringSystem::~SpringSystem() = default;
 
-Status SpringSystem::step() { return workspace_->step(); }
-Status SpringSystem::wait() { return workspace_->engine->wait(); }
-void SpringSystem::copy_back() { workspace_->engine->copy_back(); }
+Status SpringSystem::step() {
+  return change_or_spoil(workspace_, [](Workspace& own) { return own.step(); });
+}
+Status SpringSystem::wait() { return unspoilt(workspace_).engine->wait(); }
+void SpringSystem::copy_back() { unspoilt(workspace_).engine->copy_back(); }
 
 double SpringSystem::time() const {
   return static_cast<double>(workspace_->steps) * workspace_->organ.options.step;
@@ -27,48 +32,48 @@ int SpringSystem::substeps() const { return workspace_->organ.substeps; }
 std::size_t SpringSystem::spring_count() const { return workspace_->organ.network.springs.size(); }
 std::vector<std::string> SpringSystem::warnings() const { return workspace_->warnings; }
 
-std::span<const Vector3> SpringSystem::positions() const { return workspace_->body().positions; }
-std::span<const Vector3> SpringSystem::velocities() const { return workspace_->body().velocities; }
-std::span<const double> SpringSystem::masses() const { return workspace_->organ.body.masses; }
-const Mesh& SpringSystem::mesh() const { return workspace_->organ.body.mesh; }
-std::span<const Index> SpringSystem::parents() const { return workspace_->organ.body.parents; }
+std::span<const Vector3> SpringSystem::positions() const { return unspoilt(workspace_).body().positions; }
+std::span<const Vector3> SpringSystem::velocities() const { return unspoilt(workspace_).body().velocities; }
+std::span<const double> SpringSystem::masses() const { return unspoilt(workspace_).organ.body.masses; }
+const Mesh& SpringSystem::mesh() const { return unspoilt(workspace_).organ.body.mesh; }
+std::span<const Index> SpringSystem::parents() const { return unspoilt(workspace_).organ.body.parents; }
 std::vector<Vector3> SpringSystem::internal_forces() const {
-  return workspace_->engine->internal_forces();
+  return unspoilt(workspace_).engine->internal_forces();
 }
 
 double SpringSystem::energy() const {
-  const Substance& body = workspace_->body();
+  const Substance& body = unspoilt(workspace_).body();
   return body.kinetic_energy() + body.potential_energy(to_vec(workspace_->organ.options.gravity)) +
          workspace_->organ.network.energy(body.positions);
 }
-double SpringSystem::kinetic_energy() const { return workspace_->body().kinetic_energy(); }
-Vector3 SpringSystem::momentum() const { return to_array(workspace_->body().momentum()); }
+double SpringSystem::kinetic_energy() const { return unspoilt(workspace_).body().kinetic_energy(); }
+Vector3 SpringSystem::momentum() const { return to_array(unspoilt(workspace_).body().momentum()); }
 Vector3 SpringSystem::angular_momentum() const {
-  return to_array(workspace_->body().angular_momentum());
+  return to_array(unspoilt(workspace_).body().angular_momentum());
 }
 
 void SpringSystem::set_positions(std::span<const Vector3> positions) {
-  check_values("SpringSystem::set_positions", positions, workspace_->body());
+  check_values("SpringSystem::set_positions", positions, unspoilt(workspace_).body());
   std::vector<Vector3> free(positions.begin(), positions.end());
   workspace_->leave_voxels(free);
-  workspace_->body().set_positions(free);
+  unspoilt(workspace_).body().set_positions(free);
   workspace_->engine->send_state();
 }
 
 void SpringSystem::set_velocities(std::span<const Vector3> velocities) {
-  check_values("SpringSystem::set_velocities", velocities, workspace_->body());
-  workspace_->body().set_velocities(velocities);
+  check_values("SpringSystem::set_velocities", velocities, unspoilt(workspace_).body());
+  unspoilt(workspace_).body().set_velocities(velocities);
   workspace_->engine->send_state();
 }
 
 void SpringSystem::set_forces(std::span<const Vector3> forces) {
-  check_values("SpringSystem::set_forces", forces, workspace_->organ.body);
-  workspace_->organ.body.forces.assign(forces.begin(), forces.end());
+  check_values("SpringSystem::set_forces", forces, unspoilt(workspace_).organ.body);
+  unspoilt(workspace_).organ.body.forces.assign(forces.begin(), forces.end());
   workspace_->engine->send_forces();
 }
 
 void SpringSystem::pin(Index vertex, const Vector3& target) {
-  Substance& body = workspace_->organ.body;
+  Substance& body = unspoilt(workspace_).organ.body;
   check_number("vertex", vertex, body.holds.size());
   check_vector("SpringSystem::pin", target);
   if (body.masses[vertex] == 0) return;
@@ -79,7 +84,7 @@ void SpringSystem::pin(Index vertex, const Vector3& target) {
 }
 
 void SpringSystem::release(Index vertex) {
-  Substance& body = workspace_->organ.body;
+  Substance& body = unspoilt(workspace_).organ.body;
   check_number("vertex", vertex, body.holds.size());
   if (body.holds[vertex].kind != Hold::Kind::pinned || body.masses[vertex] == 0) return;
   body.holds[vertex].kind = Hold::Kind::free;
@@ -94,7 +99,7 @@ void SpringSystem::move_tool(Index tool, const ToolState& target) {
 
 ToolLoad SpringSystem::tool_load(Index tool) const {
   check_number("tool", tool, workspace_->organ.kit.tools.size());
-  const Screw load = workspace_->engine->tool_load(tool);
+  const Screw load = unspoilt(workspace_).engine->tool_load(tool);
   return {to_array(load.linear), to_array(load.angular)};
 }
 

@@ -22,6 +22,7 @@ class SpringSystem::Workspace {
   detail::springs::Organ organ;
   std::vector<std::string> warnings;
   std::int64_t steps = 0;
+  bool is_spoilt = false;
   std::unique_ptr<detail::springs::Engine> engine;
 
  private:

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <omp.h>
 
+#include <atomic>
+#include <exception>
+
 #include "turnbuckle/core/error.hpp"
 
 namespace turnbuckle::detail {
@@ -26,10 +29,18 @@ void CpuExecutor::reserve_scratch(std::size_t bytes) {
 
 void CpuExecutor::run_on_threads(std::size_t workers, std::size_t count, Task task,
                                  const void* work) {
+  // An exception that left a thread would end the process. Of several, the first is thrown.
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
 #pragma omp parallel for num_threads(static_cast<int>(workers)) schedule(static, 1)
   for (std::size_t worker = 0; worker < workers; ++worker) {
-    task(work, worker, count * worker / workers, count * (worker + 1) / workers);
+    try {
+      task(work, worker, count * worker / workers, count * (worker + 1) / workers);
+    } catch (...) {
+      if (!has_failed.exchange(true)) failure = std::current_exception();
+    }
   }
+  if (has_failed) std::rethrow_exception(failure);
 }
 
 }  // namespace turnbuckle::detail

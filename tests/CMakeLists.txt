@@ -34,7 +34,7 @@ turnbuckle_tests(formats assembly_test.cpp conversion_test.cpp matrix_market_tes
   mesh_files_test.cpp mesh_geometry_test.cpp triangle_mesh_test.cpp)
 turnbuckle_tests(solvers
   batch_test.cpp eigen_test.cpp faults_test.cpp gpu_test.cpp interface_test.cpp iterative_test.cpp mixed_test.cpp
-  public_matrices_test.cpp random_test.cpp structure_test.cpp suite_test.cpp
+  public_matrices_test.cpp random_systems.cpp random_test.cpp structure_test.cpp suite_test.cpp
   dissection_test.cpp supernodal_faults_test.cpp supernodal_test.cpp)
 target_link_libraries(solvers_cases PUBLIC turnbuckle_lapack PRIVATE Eigen3::Eigen)
 include(collision/shapes.cmake)
@@ -57,6 +57,7 @@ turnbuckle_tests(scene
 include(scene/links.cmake)
 include(scene/simulation.cmake)
 include(c/solvers.cmake)
+include(faults/tests.cmake)
 add_subdirectory(fortran)
 add_subdirectory(c_scene)
 add_subdirectory(stand_in)
@@ -67,7 +68,7 @@ if(TURNBUCKLE_PYTHON)
 endif()
 
 foreach(suite device solve run mechanisms contact excavator deformables recording view_page meshes
-    fem links reduce saved_files limits)
+    fem full_disk links reduce saved_files limits)
   add_test(NAME apps.${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/apps
     COMMAND Python3::Interpreter -B -m unittest -v test_${suite})
   set_tests_properties(apps.${suite} PROPERTIES ENVIRONMENT

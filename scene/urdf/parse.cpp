@@ -44,6 +44,7 @@ class Parser : pugi::xml_tree_walker {
     pugi::xml_document document;
     const pugi::xml_parse_result result =
         document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!result) {
       throw Error(ErrorCode::invalid_file, place(result.offset),
                   "this is not valid XML: " + lower_case(result.description()),

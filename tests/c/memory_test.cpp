@@ -1,32 +1,8 @@
-#include <atomic>
-#include <new>
 #include <utility>
 
 #include "tests/c/solver_support.hpp"
 #include "tests/support/allocations.hpp"
-
-namespace {
-
-/// How many more allocations succeed, or -1 for all.
-std::atomic<int> allowed = -1;
-
-void take_one() {
-  if (allowed == 0) throw std::bad_alloc();
-  if (allowed > 0) --allowed;
-}
-
-}  // namespace
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for operator new.
-extern "C" {
-void* __real__Znwm(std::size_t);
-void* __real__ZnwmSt11align_val_t(std::size_t, std::align_val_t);
-void* __wrap__Znwm(std::size_t size) { return take_one(), __real__Znwm(size); }
-void* __wrap__ZnwmSt11align_val_t(std::size_t size, std::align_val_t alignment) {
-  return take_one(), __real__ZnwmSt11align_val_t(size, alignment);
-}
-}
-// NOLINTEND(bugprone-reserved-identifier)
+#include "tests/support/refusals.hpp"
 
 namespace turnbuckle::test {
 namespace {
@@ -39,9 +15,9 @@ template <class Call, class Before = void (*)(), class After = void (*)()>
 int starve(const Call& call, const Before& before = [] {}, const After& after = [] {}) {
   for (int room = 0;; ++room) {
     before();
-    allowed = room;
+    refuse_allocations(room, SIZE_MAX);
     const tb_status status = call();
-    allowed = -1;
+    refuse_allocations(0, 0);
     if (status != TB_OUT_OF_MEMORY) {
       EXPECT_OK(status);
       return room;

@@ -11,9 +11,7 @@ add_executable(c_solvers_tests c/assembly_test.cpp c/batch_test.cpp c/core_test.
 turnbuckle_own(c_solvers_tests)
 turnbuckle_strict(c_solvers_tests)
 set_property(SOURCE c/headers.c PROPERTY COMPILE_OPTIONS -Wpadded -Wstrict-prototypes)
-target_link_libraries(c_solvers_tests PRIVATE test_settings test_allocations turnbuckle_c_solvers)
-# memory_test.cpp makes operator new fail. The sanitizers would not let it be replaced.
-target_link_options(c_solvers_tests PRIVATE LINKER:--wrap=_Znwm,--wrap=_ZnwmSt11align_val_t)
+target_link_libraries(c_solvers_tests PRIVATE test_starve test_allocations turnbuckle_c_solvers)
 add_dependencies(tests c_solvers_tests)
 gtest_discover_tests(c_solvers_tests TEST_PREFIX c_solvers. DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
