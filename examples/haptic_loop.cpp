@@ -36,7 +36,7 @@ int main() {
   double most = 0;
   for (int tick = 0; tick <= 1000; ++tick, std::this_thread::sleep_until(due += period)) {
     const double height = 0.07 - 0.03 * std::pow(std::sin(std::numbers::pi * tick / 1000), 2);
-    const ToolLoad felt = channel.exchange({.position = {0, 0, height}}, 1e-3);
+    const Wrench felt = channel.exchange({.position = {0, 0, height}}, 1e-3);
     most = std::max(most, felt.force[2]);
     if (tick % 100 == 0)
       std::printf("%4d ms  %5.1f mm  %6.3f N\n", tick, 1000 * height, felt.force[2]);

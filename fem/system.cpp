@@ -248,7 +248,7 @@ void FemSystem::move_tool(Index tool, const ToolState& target) {
   workspace_->surroundings.tools[tool].aim(target);
 }
 
-ToolLoad FemSystem::tool_load(Index tool) const {
+Wrench FemSystem::tool_load(Index tool) const {
   check_number("tool", tool, workspace_->surroundings.tools.size());
   return workspace_->surroundings.loads[tool];
 }

@@ -50,7 +50,9 @@ std::span<const Vector3> PbdSystem::velocities(Index body) const {
 std::span<const double> PbdSystem::masses(Index body) const {
   return unspoilt(workspace_).part(body, false).masses;
 }
-const Mesh& PbdSystem::mesh(Index body) const { return unspoilt(workspace_).part(body, false).mesh; }
+const Mesh& PbdSystem::mesh(Index body) const {
+  return unspoilt(workspace_).part(body, false).mesh;
+}
 std::span<const Index> PbdSystem::parents(Index body) const {
   return unspoilt(workspace_).part(body, false).parents;
 }
@@ -69,7 +71,8 @@ Vector3 PbdSystem::momentum() const {
   return to_array(sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::momentum));
 }
 Vector3 PbdSystem::angular_momentum() const {
-  return to_array(sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::angular_momentum));
+  return to_array(
+      sum_over(*unspoilt(workspace_).engine, workspace_->parts, &Part::angular_momentum));
 }
 
 void PbdSystem::set_positions(Index body, std::span<const Vector3> positions) {
@@ -97,7 +100,8 @@ void PbdSystem::set_forces(Index body, std::span<const Vector3> forces) {
 
 void PbdSystem::pin(Index body, Index vertex, const Vector3& target) {
   check_vector("PbdSystem::pin", target);
-  unspoilt(workspace_).set_hold(body, vertex, {.kind = Hold::Kind::pinned, .point = to_vec(target)});
+  unspoilt(workspace_)
+      .set_hold(body, vertex, {.kind = Hold::Kind::pinned, .point = to_vec(target)});
 }
 
 void PbdSystem::attach(Index body, Index vertex, Index rigid) {
@@ -105,11 +109,13 @@ void PbdSystem::attach(Index body, Index vertex, Index rigid) {
   check_number("vertex", vertex, part.holds.size());
   check_number("rigid", rigid, workspace_->rigid_count);
   const Vec anchor = workspace_->paths[rigid + 1].start.to_local(to_vec(part.positions[vertex]));
-  unspoilt(workspace_).set_hold(body, vertex,
-                       {.kind = Hold::Kind::attached, .rigid = rigid + 1, .point = anchor});
+  unspoilt(workspace_)
+      .set_hold(body, vertex, {.kind = Hold::Kind::attached, .rigid = rigid + 1, .point = anchor});
 }
 
-void PbdSystem::release(Index body, Index vertex) { unspoilt(workspace_).set_hold(body, vertex, {}); }
+void PbdSystem::release(Index body, Index vertex) {
+  unspoilt(workspace_).set_hold(body, vertex, {});
+}
 
 void PbdSystem::move(Index rigid, const RigidMotion& motion) {
   constexpr const char* place = "PbdSystem::move";
@@ -143,7 +149,7 @@ void PbdSystem::move(Index rigid, const RigidMotion& motion) {
   workspace_->paths[rigid + 1] = path;
 }
 
-ToolLoad PbdSystem::load(Index rigid) const {
+Wrench PbdSystem::load(Index rigid) const {
   check_number("rigid", rigid, workspace_->rigid_count);
   const Screw mean = Screw{}.plus(1 / workspace_->options.step, workspace_->impulses[rigid + 1]);
   return {to_array(mean.linear),
@@ -156,7 +162,7 @@ void PbdSystem::move_tool(Index tool, const ToolState& target) {
   workspace_->tools[tool].aim(target);
 }
 
-ToolLoad PbdSystem::tool_load(Index tool) const {
+Wrench PbdSystem::tool_load(Index tool) const {
   check_number("tool", tool, workspace_->tools.size());
   const MovingTool& own = workspace_->tools[tool];
   Screw sum{};

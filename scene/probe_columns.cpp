@@ -218,7 +218,7 @@ void ProbeColumns::add(const Probe& probe, const State& state, std::vector<Cell>
     append(row, momentum.linear);
     append(row, momentum.angular);
   } else if (probe.type == ProbeType::tool) {
-    const ToolLoad load = simulation_->tool_load(probe.tool);
+    const Wrench load = simulation_->tool_load(probe.tool);
     append(row, load.force);
     append(row, load.torque);
   } else if (probe.type == ProbeType::contact) {

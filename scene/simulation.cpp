@@ -218,9 +218,9 @@ void Simulation::move_tool(Index tool, const ToolState& target) {
 
 ToolState Simulation::tool_state(Index tool) const { return workspace_->tool(tool).state; }
 
-ToolLoad Simulation::tool_load(Index tool) const {
+Wrench Simulation::tool_load(Index tool) const {
   workspace_->tool(tool);
-  ToolLoad sum;
+  Wrench sum;
   for (const auto& method : workspace_->methods()) {
     const auto [force, torque] = method->tool_load(tool);
     sum = {plain(vec(sum.force) + vec(force)), plain(vec(sum.torque) + vec(torque))};

@@ -1,6 +1,6 @@
 #include "collision/soft/checks.hpp"
-#include "springs/checks.hpp"
 #include "collision/soft/spoiling.hpp"
+#include "springs/checks.hpp"
 #include "springs/workspace.hpp"
 
 namespace turnbuckle {
@@ -32,11 +32,19 @@ int SpringSystem::substeps() const { return workspace_->organ.substeps; }
 std::size_t SpringSystem::spring_count() const { return workspace_->organ.network.springs.size(); }
 std::vector<std::string> SpringSystem::warnings() const { return workspace_->warnings; }
 
-std::span<const Vector3> SpringSystem::positions() const { return unspoilt(workspace_).body().positions; }
-std::span<const Vector3> SpringSystem::velocities() const { return unspoilt(workspace_).body().velocities; }
-std::span<const double> SpringSystem::masses() const { return unspoilt(workspace_).organ.body.masses; }
+std::span<const Vector3> SpringSystem::positions() const {
+  return unspoilt(workspace_).body().positions;
+}
+std::span<const Vector3> SpringSystem::velocities() const {
+  return unspoilt(workspace_).body().velocities;
+}
+std::span<const double> SpringSystem::masses() const {
+  return unspoilt(workspace_).organ.body.masses;
+}
 const Mesh& SpringSystem::mesh() const { return unspoilt(workspace_).organ.body.mesh; }
-std::span<const Index> SpringSystem::parents() const { return unspoilt(workspace_).organ.body.parents; }
+std::span<const Index> SpringSystem::parents() const {
+  return unspoilt(workspace_).organ.body.parents;
+}
 std::vector<Vector3> SpringSystem::internal_forces() const {
   return unspoilt(workspace_).engine->internal_forces();
 }
@@ -97,7 +105,7 @@ void SpringSystem::move_tool(Index tool, const ToolState& target) {
   workspace_->organ.kit.tools[tool].aim(target);
 }
 
-ToolLoad SpringSystem::tool_load(Index tool) const {
+Wrench SpringSystem::tool_load(Index tool) const {
   check_number("tool", tool, workspace_->organ.kit.tools.size());
   const Screw load = unspoilt(workspace_).engine->tool_load(tool);
   return {to_array(load.linear), to_array(load.angular)};

@@ -63,7 +63,7 @@ HapticChannel::HapticChannel(HapticChannel&& other) noexcept = default;
 HapticChannel& HapticChannel::operator=(HapticChannel&& other) noexcept = default;
 HapticChannel::~HapticChannel() = default;
 
-ToolLoad HapticChannel::exchange(const ToolState& device, double elapsed) noexcept {
+Wrench HapticChannel::exchange(const ToolState& device, double elapsed) noexcept {
   Sides& own = *sides_;
   const HapticOptions& options = own.options;
   if (!(elapsed > 0 && elapsed < 1e9)) elapsed = 0;
@@ -86,7 +86,7 @@ ToolLoad HapticChannel::exchange(const ToolState& device, double elapsed) noexce
           approach(own.torque, proxy.torque, options.max_torque)};
 }
 
-ToolState HapticChannel::follow(const ToolLoad& load, double step) noexcept {
+ToolState HapticChannel::follow(const Wrench& load, double step) noexcept {
   Sides& own = *sides_;
   const HapticOptions& options = own.options;
   const Sides::Hand& hand = own.to_tool.latest();

@@ -91,7 +91,7 @@ int Stepper::tool_substeps() const {
 /// Calls advance(from, to) until it has gone from 0 to 1, in shorter parts where it fails.
 template <class Advance>
 Status Stepper::in_parts(int parts, double least, const Advance& advance) {
-  std::ranges::fill(surroundings.loads, ToolLoad{});
+  std::ranges::fill(surroundings.loads, Wrench{});
   double done = 0, part = 1.0 / parts;
   int taken = 0;
   for (int run = 0; done < 1;) {
@@ -240,7 +240,7 @@ Status Stepper::settle() {
 
 /// Faces are touched where they were as a stage began, so the last is repeated until they stay.
 void Stepper::bed_in() {
-  std::vector<ToolLoad> loads;
+  std::vector<Wrench> loads;
   for (int pass = 0; pass < 200 && !surroundings.kept.empty(); ++pass) {
     begin_tools();
     loads.assign(surroundings.loads.size(), {});

@@ -33,7 +33,7 @@ class Surroundings {
 
   std::vector<soft::MovingTool> tools;
   std::vector<soft::RigidPath> paths;  ///< Over a time of 1.
-  std::vector<ToolLoad> loads;
+  std::vector<Wrench> loads;
   std::vector<Contact> contacts;
   std::vector<Contact> kept;
 

@@ -119,7 +119,7 @@ class LinkMethod final : public SoftMethod {
   void set_forces(Index /*body*/, std::span<const Vector3> /*forces*/) override {}
 
   void move_tool(Index /*tool*/, const ToolState& /*target*/) override {}
-  ToolLoad tool_load(Index /*tool*/) const override { return {}; }
+  Wrench tool_load(Index /*tool*/) const override { return {}; }
 
  private:
   /// U z, for the z that it was last asked for.

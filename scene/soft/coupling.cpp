@@ -211,9 +211,9 @@ RigidMotion Coupling::motion(std::size_t k) const {
   return motion;
 }
 
-void Coupling::set_load(std::size_t k, const ToolLoad& load) {
+void Coupling::set_load(std::size_t k, const Wrench& load) {
   stand_ins_[k].load = joined(load.force, load.torque);
-  (*applied_)[k] = {load.force, load.torque};
+  (*applied_)[k] = load;
 }
 
 }  // namespace turnbuckle::detail

@@ -23,7 +23,7 @@ class Coupling {
   /// `soft_mass` is that of all the deformables.
   Status foresee(double soft_mass);
   RigidMotion motion(std::size_t k) const;
-  void set_load(std::size_t k, const ToolLoad& load);
+  void set_load(std::size_t k, const Wrench& load);
   StepResult step() { return advance(state_); }
 
  private:

@@ -30,7 +30,7 @@ class SoftMethod {
   virtual void pin(Index body, Index vertex, const Vector3& target) = 0;
   virtual void set_forces(Index body, std::span<const Vector3> forces) = 0;
   virtual void move_tool(Index tool, const ToolState& target) = 0;
-  virtual ToolLoad tool_load(Index tool) const = 0;
+  virtual Wrench tool_load(Index tool) const = 0;
 };
 
 /// What the public systems have in common.
@@ -45,7 +45,7 @@ class MethodOf : public SoftMethod {
   double kinetic_energy() const override { return system_.kinetic_energy(); }
   Momentum momentum() const override { return {system_.momentum(), system_.angular_momentum()}; }
   void move_tool(Index tool, const ToolState& target) override { system_.move_tool(tool, target); }
-  ToolLoad tool_load(Index tool) const override { return system_.tool_load(tool); }
+  Wrench tool_load(Index tool) const override { return system_.tool_load(tool); }
 
  protected:
   Status step_and_wait() {

@@ -26,24 +26,27 @@ Answer values_of(const DenseMatrix<double>& matrix) {
 }
 
 TEST(StarvedCollision, MakesAWorldOrThrows) {
-  const std::vector<Collider> colliders{{{shape::Plane{}}},
-                                        {{shape::Sphere{0.5}}, 0},
-                                        {{shape::Box{{1, 1, 1}}}, 1},
-                                        {{shape::Hull{make_block({2, 2, 2}, {1, 1, 1}).vertices}}, 2}};
+  const std::vector<Collider> colliders{
+      {{shape::Plane{}}},
+      {{shape::Sphere{0.5}}, 0},
+      {{shape::Box{{1, 1, 1}}}, 1},
+      {{shape::Hull{make_block({2, 2, 2}, {1, 1, 1}).vertices}}, 2}};
   for (const BroadPhase phase : {BroadPhase::sweep_and_prune, BroadPhase::grid}) {
     starve_making([&] { return CollisionWorld(colliders, {}, {.broad_phase = phase}); },
                   [](CollisionWorld& world) {
                     for (Index k = 1; k < 4; ++k) world.place(k, {.position = {0.8 * k, 0, 0.4}});
                     EXPECT_TRUE(world.detect());
                     Answer depths;
-                    for (const ContactPoint& point : world.contacts()) depths.push_back(point.depth);
+                    for (const ContactPoint& point : world.contacts())
+                      depths.push_back(point.depth);
                     return depths;
                   });
   }
 }
 
 TEST(StarvedCollision, MakesBallsOrThrows) {
-  for (const auto search : {BallSearch::brute_force, BallSearch::sweep_and_prune, BallSearch::grid}) {
+  for (const auto search :
+       {BallSearch::brute_force, BallSearch::sweep_and_prune, BallSearch::grid}) {
     const auto make = [&] {
       BallSettings settings{.broad_phase = search};
       fill_box(settings, {.count = 30, .radius = 0.1});
@@ -75,7 +78,8 @@ TEST(StarvedPbd, IsCutWhollyOrSaysSo) {
 TEST(StarvedPbd, IsMovedWhollyOrSaysSo) {
   const Mesh mesh = moved(jelly(3), {0, 0, 0.1}), higher = moved(mesh, {0, 0, 1});
   starve_changing([&] { return beam(mesh); },
-                  [&](PbdSystem& system) { system.set_positions(0, higher.vertices); }, moved_on, Leaves::spoilt);
+                  [&](PbdSystem& system) { system.set_positions(0, higher.vertices); }, moved_on,
+                  Leaves::spoilt);
 }
 
 TEST(StarvedSprings, AreMadeOrThrow) {

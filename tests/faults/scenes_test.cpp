@@ -73,7 +73,7 @@ TEST_P(StarvedMechanism, IsMadeOrThrows) {
                 [&](Reactions& reactions) {
                   EXPECT_EQ(reactions.update(state), Status::ok);
                   const Vector3 rate = reactions.acceleration(0, {1, 0, 0});
- return Answer(rate.begin(), rate.end());
+                  return Answer(rate.begin(), rate.end());
                 });
   starve_making([&] { return model.load(model.save(state)); },
                 [&](State& loaded) { return after_a_step(integrator, loaded); });
@@ -152,8 +152,8 @@ TEST(StarvedReaders, GiveTheWholeSceneOrThrow) {
 
 TEST(StarvedReaders, GiveTheWholeMatrixOrMeshOrThrow) {
   const Folder folder;
-  const auto matrix = folder.write(
-      "a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 4\n2 2 5\n");
+  const auto matrix =
+      folder.write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 4\n2 2 5\n");
   starve_making([&] { return read_matrix_market(matrix); },
                 [](auto& read) { return Answer(read.values().begin(), read.values().end()); });
 

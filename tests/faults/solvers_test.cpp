@@ -86,7 +86,9 @@ TEST_P(StarvedSolver, MakesABatchOrThrows) {
   for (const Precision precision : {Precision::full, Precision::mixed}) {
     auto matrix = small(MatrixKind::general);
     starve_making(
-        [&] { return BatchSolver<double>(matrix, {.backend = GetParam(), .precision = precision}); },
+        [&] {
+          return BatchSolver<double>(matrix, {.backend = GetParam(), .precision = precision});
+        },
         [&](BatchSolver<double>& batch) {
           Reals x(matrix.rows(), 1);
           Status status{};

@@ -163,7 +163,7 @@ TEST(Contact, TheHandFeelsItThroughTheHapticChannel) {
     FemSystem system(body, {},
                      {.tools = {{tool::Capsule{0.008, 0}, start}}, .tool_stiffness = 5e3});
     HapticChannel channel(start, {.stiffness = 400});
-    ToolLoad felt;
+    Wrench felt;
     for (int k = 0; k < 1200; ++k) {
       felt = channel.exchange({{0, 0, 0.01 - 2e-5 * std::min(k, 400)}}, 1e-3);
       system.move_tool(0, channel.follow(system.tool_load(0), 1e-3));

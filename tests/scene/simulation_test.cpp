@@ -21,7 +21,8 @@ void expect_the_rows_of_a_run(const Scene& scene) {
   static_cast<void>(first.probe_values());
   Simulation simulation = std::move(first);
   std::string heading = "time";
-  for (const std::string& name : simulation.names(Simulation::Kind::probe_column)) heading += ',' + name;
+  for (const std::string& name : simulation.names(Simulation::Kind::probe_column))
+    heading += ',' + name;
   EXPECT_TRUE(contents_of(file).starts_with(heading + '\n')) << heading;
   const Table table = table_of(file);
   ASSERT_GT(table.size(), 5U);

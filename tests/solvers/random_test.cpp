@@ -87,7 +87,8 @@ class RandomSystems : public OnTarget {
       return;
     }
     ++refused_;
-    if (!(lapack < 10) || !(lapack_condition(converted<double>(matrix)) > 1000 * epsilon<T>)) return;
+    if (!(lapack < 10) || !(lapack_condition(converted<double>(matrix)) > 1000 * epsilon<T>))
+      return;
     // The kind is only declared, and may be wrong.
     if (status == Status::not_positive_definite && !is_definite(matrix)) return;
     ++refused_though_easy_;
@@ -137,8 +138,10 @@ class RandomSystems : public OnTarget {
     if (backend() == Backend::sparse && random() % 4 == 0) chosen.backend = Backend::automatic;
     const bool is_batch = random() % 4 == 0;
     const unsigned rarity = chosen.kind == MatrixKind::general ? 1000 : 80;
-    const bool is_large = chosen.backend == Backend::sparse && !is_on_gpu() && !is_batch && random() % rarity == 0;
-    RandomSystem source(random, chosen.kind, 0.9 * std::numeric_limits<T>::max_exponent10, is_large);
+    const bool is_large =
+        chosen.backend == Backend::sparse && !is_on_gpu() && !is_batch && random() % rarity == 0;
+    RandomSystem source(random, chosen.kind, 0.9 * std::numeric_limits<T>::max_exponent10,
+                        is_large);
     std::vector<System<T>> systems;
     for (int k = 0; k < values_for_a_pattern; ++k) {
       const Transpose transpose = !is_batch && random() % 2 == 0 ? Transpose::yes : Transpose::no;
@@ -147,9 +150,9 @@ class RandomSystems : public OnTarget {
       systems.push_back({converted<T>(matrix),
                          {b.begin(), b.end()},
                          transpose,
-                         fmt::format("seed {}, values {}, {} bytes, mixed {}, batch {}, T {}, {}", seed,
-                                     k, sizeof(T), precision == Precision::mixed, is_batch, transpose == Transpose::yes,
-                                     source.description())});
+                         fmt::format("seed {}, values {}, {} bytes, mixed {}, batch {}, T {}, {}",
+                                     seed, k, sizeof(T), precision == Precision::mixed, is_batch,
+                                     transpose == Transpose::yes, source.description())});
     }
     is_batch ? solve_together(systems, chosen) : solve_in_turn(systems, chosen);
   }

@@ -18,7 +18,7 @@ TEST(Haptics, TheHandFeelsTheCouplingAndASpringInSeries) {
   const ToolState start{{0.01, 0, 0}};
   SpringSystem system(spring, {}, {.tools = {{tool::Capsule{0.01, 0}, start}}});
   HapticChannel channel(start, {.stiffness = 400});
-  ToolLoad felt;
+  Wrench felt;
   EXPECT_EQ(allocations_in([&] {
               for (int k = 0; k < 2000; ++k) {
                 felt = channel.exchange({{0.01 - 0.02 * std::min(k / 200.0, 1.0), 0, 0}}, 1e-3);
@@ -63,7 +63,7 @@ TEST(Haptics, TwoThreadsNeverSeeHalfAState) {
   const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
   for (int k = 0; std::chrono::steady_clock::now() < end; ++k) {
     const double turn = std::sin(1e-3 * k);
-    const ToolLoad felt = channel.exchange({{0.1 * turn, 0, 0}, {1, turn, 0, turn}}, 1e-3);
+    const Wrench felt = channel.exchange({{0.1 * turn, 0, 0}, {1, turn, 0, turn}}, 1e-3);
     EXPECT_TRUE(length(to_vec(felt.force)) <= 5 + 1e-9 && felt.torque[0] == felt.torque[2]);
   }
   is_done = true;

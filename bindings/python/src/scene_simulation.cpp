@@ -56,7 +56,7 @@ void bind_deformables(nb::class_<Stepped>& type) {
   });
   type.def("tool", [](const Stepped& own, Index tool) {
     const ToolState state = own.simulation.tool_state(tool);
-    const ToolLoad load = own.simulation.tool_load(tool);
+    const Wrench load = own.simulation.tool_load(tool);
     return nb::make_tuple(flat(state.position), flat(state.orientation), state.opening,
                           flat(load.force), flat(load.torque));
   });

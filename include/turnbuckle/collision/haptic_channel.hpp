@@ -32,11 +32,11 @@ class TURNBUCKLE_API HapticChannel {
 
   /// For the device's thread, with the seconds since its last call. Returns what the hand should
   /// feel. A state that is not finite is passed over.
-  ToolLoad exchange(const ToolState& device, double elapsed) noexcept;
+  Wrench exchange(const ToolState& device, double elapsed) noexcept;
 
   /// For the simulation's thread, with the tool's load in the last step. Returns where to move the
   /// tool in the next, whose length is `step`. Its orientation and opening are the device's.
-  ToolState follow(const ToolLoad& load, double step) noexcept;
+  ToolState follow(const Wrench& load, double step) noexcept;
 
  private:
   struct TURNBUCKLE_HIDDEN Sides;

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "turnbuckle/core/geometry.hpp"
+#include "turnbuckle/collision/shape.hpp"
 
 // Tools work on every kind of deformable body. Set the members of these by name. Later releases may
 // add members at the end, and kinds of tool.
@@ -13,11 +13,7 @@ using Blade = std::array<Vector3, 2>;
 
 namespace tool {
 
-/// Along z. The length is between the centres of its caps.
-struct Capsule {
-  double radius = 0;
-  double length = 0;
-};
+using shape::Capsule;
 
 struct Ellipsoid {
   Vector3 radii{};
@@ -50,12 +46,6 @@ struct PlacedTool {
   ToolKind kind{};
   ToolState state{};      ///< At time 0.
   double friction = 0.3;  ///< The lesser of this and the body's holds.
-};
-
-/// On a tool, in world axes, with the torque about its position.
-struct ToolLoad {
-  Vector3 force{};
-  Vector3 torque{};
 };
 
 }  // namespace turnbuckle

@@ -14,4 +14,10 @@ struct Pose {
   std::array<Vector3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};  ///< Its x, y and z.
 };
 
+/// In world axes, with the torque about the point that its use names. For a tool, its position.
+struct Wrench {
+  Vector3 force{};
+  Vector3 torque{};
+};
+
 }  // namespace turnbuckle

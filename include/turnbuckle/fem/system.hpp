@@ -93,7 +93,7 @@ class TURNBUCKLE_API FemSystem {
 
   /// The tool moves evenly to `target` in the next step.
   void move_tool(Index tool, const ToolState& target);
-  ToolLoad tool_load(Index tool) const;  ///< The mean over the last step.
+  Wrench tool_load(Index tool) const;  ///< The mean over the last step.
 
  private:
   class TURNBUCKLE_HIDDEN Workspace;

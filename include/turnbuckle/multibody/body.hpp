@@ -28,10 +28,4 @@ struct Twist {
   Vector3 angular_velocity{};
 };
 
-/// In world axes, with the torque about the point that its use names.
-struct Wrench {
-  Vector3 force{};
-  Vector3 torque{};
-};
-
 }  // namespace turnbuckle

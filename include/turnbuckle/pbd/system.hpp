@@ -120,12 +120,12 @@ class TURNBUCKLE_API PbdSystem {
   /// From the start of the next step. It goes on so until the next call.
   void move(Index rigid, const RigidMotion& motion);
   /// The mean force on it in the last step, and the torque about its mass centre.
-  ToolLoad load(Index rigid) const;
+  Wrench load(Index rigid) const;
 
   /// The tool moves evenly to `target` in the next step.
   void move_tool(Index tool, const ToolState& target);
   /// The mean over the last step.
-  ToolLoad tool_load(Index tool) const;
+  Wrench tool_load(Index tool) const;
 
   /// Parts the elements on the two sides of a blade's path, and returns whether any came apart.
   /// Calls after successive steps allow for how the bodies moved in between.

@@ -42,7 +42,8 @@ class TURNBUCKLE_API Simulation {
   /// The number of the first with this name. Throws Error, which suggests the nearest.
   Index find(Kind kind, std::string_view name) const;
 
-  /// The columns of probes.csv after the time, which are names(Kind::probe_column). They are of the present state, and last until the next call.
+  /// The columns of probes.csv after the time, which are names(Kind::probe_column). They are of the
+  /// present state, and last until the next call.
   std::span<const double> probe_values();
 
   /// Null unless it is a scene of balls.
@@ -65,7 +66,7 @@ class TURNBUCKLE_API Simulation {
   /// The tool moves there in the next step, and leaves its path for good.
   void move_tool(Index tool, const ToolState& target);
   ToolState tool_state(Index tool) const;
-  ToolLoad tool_load(Index tool) const;
+  Wrench tool_load(Index tool) const;
 
   // Of the whole scene.
   double energy() const;

@@ -107,7 +107,7 @@ class TURNBUCKLE_API SpringSystem {
   /// The tool moves evenly to `target` in the next step.
   void move_tool(Index tool, const ToolState& target);
   /// The mean over the last step. A GPU sends it back as the step ends, and this waits for it.
-  ToolLoad tool_load(Index tool) const;
+  Wrench tool_load(Index tool) const;
 
  private:
   class TURNBUCKLE_HIDDEN Workspace;
