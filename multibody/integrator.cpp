@@ -50,13 +50,7 @@ Integrator::Integrator(Integrator&& other) noexcept = default;
 Integrator& Integrator::operator=(Integrator&& other) noexcept = default;
 Integrator::~Integrator() = default;
 
-StartResult Integrator::start(State& state) try {
-  return stepper_->start(detail::Access::of(state));
-} catch (...) {
-  // Half of a start must not pass for a whole one.
-  state = State();
-  throw;
-}
+StartResult Integrator::start(State& state) { return stepper_->start(detail::Access::of(state)); }
 
 StepResult Integrator::step(State& state, double until) {
   detail::Access::checked(stepper_->model(), state);

@@ -6,6 +6,17 @@
 namespace turnbuckle::detail {
 namespace {
 
+/// If memory runs out, half of a start must not pass for a whole one.
+void copy_whole(const Variables& from, Variables& to) try {
+  to = from;
+} catch (const std::bad_alloc&) {
+  to = Variables();
+  throw;
+}
+
+}  // namespace
+namespace {
+
 Vec3 centre_of(const Equations& equations, std::size_t solid) {
   return vec(equations.solids[solid].position) - equations.coordinates.origin;
 }
@@ -67,7 +78,7 @@ StartResult Stepper::start(Variables& state) {
   });
   StartResult result{follow_twists()};
   if (!result) {
-    state = equations_.start;  // So that the caller can still read it, and report the failure.
+    copy_whole(equations_.start, state);  // So that the caller can still read it, and report the failure.
     return result;
   }
   for (std::size_t solid = 0; solid < twists_.size(); ++solid) {
@@ -80,7 +91,7 @@ StartResult Stepper::start(Variables& state) {
           std::max(result.velocity_correction, lever * (found[k] - given[k]).norm());
     }
   }
-  state = now_;
+  copy_whole(now_, state);
   return result;
 }
 

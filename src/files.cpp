@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,17 +35,6 @@ struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
-/// A plain open would wait for ever on a named pipe that has no writer. This gives one half a
-/// second to come, and the pipe is otherwise empty.
-std::FILE* open_pipe(const fs::path& path) {
-  pollfd pipe{::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC), POLLIN, 0};
-  if (pipe.fd < 0) return nullptr;
-  poll(&pipe, 1, 500);
-  std::FILE* file = fcntl(pipe.fd, F_SETFL, 0) == 0 ? fdopen(pipe.fd, "rb") : nullptr;
-  if (file == nullptr) close(pipe.fd);
-  return file;
-}
-
 std::string read_file(const fs::path& path, std::size_t byte_limit, bool is_text) {
   const auto unreadable = [&] {
     return Error(ErrorCode::file_access, path.string(), "cannot be read: " + last_failure(),
@@ -60,12 +48,13 @@ std::string read_file(const fs::path& path, std::size_t byte_limit, bool is_text
   };
   std::error_code failure;
   const fs::file_status status = fs::status(path, failure);
-  if (is_character_file(status) || is_block_file(status)) {
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  if (!file) throw unreadable();
+  // Any other device may have no end.
+  if ((is_character_file(status) || is_block_file(status)) && isatty(fileno(file.get())) == 0 &&
+      fs::canonical(path, failure) != "/dev/null") {
     throw Error(ErrorCode::file_access, path.string(), "this is a device", "Name a file or a pipe");
   }
-  const std::unique_ptr<std::FILE, CloseFile> file(
-      is_fifo(status) ? open_pipe(path) : std::fopen(path.c_str(), "rb"));
-  if (!file) throw unreadable();
   if (const auto size = fs::file_size(path, failure); !failure) check_size(size);
 
   std::string bytes;
@@ -82,7 +71,7 @@ std::string read_file(const fs::path& path, std::size_t byte_limit, bool is_text
   if (std::ferror(file.get()) != 0) throw unreadable();
   if (is_fifo(status) && bytes.empty()) {
     throw Error(ErrorCode::file_access, path.string(), "nothing was written to this pipe",
-                "Start the program that writes to it first");
+                "Check the program that writes to it");
   }
   return bytes;
 }
@@ -125,14 +114,25 @@ void make_folder(const fs::path& path) {
   }
 }
 
+fs::path target_of(const fs::path& path) {
+  std::error_code ignored;
+  return is_symlink(path, ignored) && exists(path, ignored) ? canonical(path) : path;
+}
+
+void wait_for_disk(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  fsync(descriptor);
+  close(descriptor);
+}
+
 OutputFile::OutputFile(const fs::path& path) : destination_(path) {
   std::error_code ignored;
   const fs::file_status status = fs::status(path, ignored);
   if (fs::exists(status) && !fs::is_regular_file(status)) {
     file_ = std::fopen(path.c_str(), "wb");
   } else {
-    // Replace what a link points to, not the link.
-    if (fs::is_symlink(path, ignored) && fs::exists(status)) destination_ = fs::canonical(path);
+    destination_ = target_of(path);
     // Another thread may be writing the same file, or a process with this number may have died.
     unsigned serial = 0;
     do {

@@ -23,6 +23,12 @@ void check_is_ours(const std::filesystem::path& path, bool (*is_ours)(std::strin
 /// With its parents. Throws Error if it cannot.
 void make_folder(const std::filesystem::path& path);
 
+/// What a link points to, which is replaced in place of the link; or else the path itself.
+std::filesystem::path target_of(const std::filesystem::path& path);
+
+/// For a file that is about to replace another, so that a power cut cannot leave it empty.
+void wait_for_disk(const std::filesystem::path& path);
+
 /// Writes beside the destination and renames on commit(), so that the destination is at all times
 /// either the old file or the whole new one. Pipes and devices are written directly.
 class OutputFile {

@@ -1,8 +1,6 @@
 #include "turnbuckle/fem/model_files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cerrno>
 #include <list>
@@ -35,20 +33,27 @@ bool is_there(const fs::path& path) {
   return exists(path, ignored);
 }
 
+bool belongs(const fs::path& prefix, int kind, const SideFile& side) {
+  return digest(detail::read_bytes(file_of(prefix, kind), most_file_bytes)) ==
+         side.header.files[kind];
+}
+
 // A model is replaced at one stroke, by the rename of its side file. The other files wait beside
 // their places until then, under names that the side file's digests give.
 fs::path staged_file_of(const fs::path& prefix, int kind, const SideFile& side) {
-  return file_of(prefix, kind) += fmt::format(".{:016x}.staged", side.header.files[kind]);
+  return detail::target_of(file_of(prefix, kind)) += fmt::format(".{:016x}.staged", side.header.files[kind]);
 }
 
 /// A reader calls this too, since the writer may have been killed.
 void finish_replacing(const fs::path& prefix, const SideFile& side) {
   for (const int kind : {polynomial_file, basis_file, display_file}) {
-    const fs::path staged = staged_file_of(prefix, kind, side), path = file_of(prefix, kind);
+    const fs::path staged = staged_file_of(prefix, kind, side);
+    const fs::path path = detail::target_of(file_of(prefix, kind));
     if (!is_there(staged) || std::rename(staged.c_str(), path.c_str()) == 0 || errno == ENOENT)
       continue;
-    throw Error(ErrorCode::file_access, path.string(),
-                "cannot be replaced: " + std::generic_category().message(errno),
+    const std::string cause = std::generic_category().message(errno);
+    if (is_there(path) && belongs(prefix, kind, side)) continue;
+    throw Error(ErrorCode::file_access, path.string(), "cannot be replaced: " + cause,
                 "Check its permissions");
   }
 }
@@ -70,10 +75,7 @@ class StagedFile {
  public:
   StagedFile(fs::path path, std::string_view bytes) : path_(std::move(path)) {
     write_file(path_, bytes);
-    const int descriptor = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return;
-    fsync(descriptor);
-    close(descriptor);
+    detail::wait_for_disk(path_);
   }
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
@@ -86,11 +88,6 @@ class StagedFile {
  private:
   fs::path path_;
 };
-
-bool belongs(const fs::path& prefix, int kind, const SideFile& side) {
-  return digest(detail::read_bytes(file_of(prefix, kind), most_file_bytes)) ==
-         side.header.files[kind];
-}
 
 /// We do not need the display's basis, so it may be missing.
 void check_together(const fs::path& prefix, const SideFile& side) {

@@ -8,6 +8,7 @@
 #include "scene/recording/picture.hpp"
 #include "scene/recording/records.hpp"
 #include "src/base64.hpp"
+#include "src/file_set.hpp"
 #include "src/files.hpp"
 #include "turnbuckle/scene/run.hpp"
 
@@ -110,23 +111,24 @@ std::size_t write_vtk(const fs::path& directory, double most_bytes) {
                             static_cast<std::size_t>(fitting > 2 ? std::min(fitting, 1e6) : 2));
 
   detail::make_folder(directory / "vtk");
-  std::error_code ignored;
-  fs::remove(directory / detail::series_name, ignored);
-  for (const fs::path& path : old_frames(directory)) fs::remove(path, ignored);
+  // The recording can make these again, so there is no wait for the disk.
+  const detail::FileSet files(directory);
+  std::vector<fs::path> old{detail::series_name}, fresh;
+  for (const fs::path& path : old_frames(directory)) old.push_back("vtk" / path.filename());
   std::string list;
-  std::size_t count = 0;
   recording.read([&](const detail::RecordedFrame& frame) {
     if (!thinning.keeps_next()) return;
     picture.show(frame);
-    const std::string name = frame_name(count++);
-    write_file(directory / name, grid_of(picture, cells, recording));
+    const std::string name = frame_name(fresh.size());
+    write_file(files.place() / fresh.emplace_back(name).filename(), grid_of(picture, cells, recording));
     list += fmt::format("<DataSet timestep=\"{:.15g}\" file=\"{}\"/>\n", frame.time, name);
   });
-  write_file(directory / detail::series_name,
+  write_file(files.place() / fresh.emplace_back(detail::series_name),
              fmt::format("{}<VTKFile type=\"Collection\" "
                          "version=\"0.1\">\n<Collection>\n{}</Collection>\n</VTKFile>\n",
                          opening, list));
-  return count;
+  files.replace(old, fresh);
+  return fresh.size() - 1;
 }
 
 }  // namespace turnbuckle

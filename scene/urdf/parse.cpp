@@ -67,7 +67,7 @@ class Parser : pugi::xml_tree_walker {
 
  private:
   bool for_each(Node& node) override {
-    if (depth() > deepest) {
+    if (depth() >= deepest) {
       fail(node, fmt::format("elements nest more than {} deep", deepest),
            "Check that this is a URDF file", ErrorCode::limit_exceeded);
     }

@@ -47,3 +47,16 @@ class FullDisk(CommandTest):
     def test_the_matrices_of_modes_stay_together(self):
         self.call("modes", SCENES / "pendulum.json", "--out", "o")
         self.assert_changes_nothing("modes", SCENES / "palpation.json", "--count", 2, "--out", "o")
+        self.assertEqual(
+            {path.name for path in (self.folder / "o").iterdir()},
+            {"M.mtx", "K.mtx", "shapes.mtx", "coordinates.txt"},
+        )
+
+    def test_the_matrices_of_modes_stay_if_one_cannot_be_replaced(self):
+        self.call("modes", SCENES / "pendulum.json", "--out", "o")
+        (self.folder / "o/K.mtx").unlink()
+        (self.folder / "o/K.mtx/mine").mkdir(parents=True)
+        before = self.files()
+        message = self.refused("modes", SCENES / "palpation.json", "--count", 2, "--out", "o")
+        self.assertIn("K.mtx", message)
+        self.assertTrue(self.files() == before)

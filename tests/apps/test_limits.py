@@ -171,7 +171,6 @@ class Limits(ReaderTest):
             clean = path.read_bytes()
             for kind, make, remove in [
                 ("folder", os.mkdir, os.rmdir),
-                ("pipe", os.mkfifo, os.remove),
                 ("device", lambda path: os.symlink("/dev/zero", path), os.remove),
             ]:
                 path.unlink()
@@ -181,11 +180,13 @@ class Limits(ReaderTest):
                 remove(path)
                 path.write_bytes(clean)
 
-    def test_a_pipe_with_a_writer_is_read(self):
+    def test_a_pipe_is_read_though_its_writer_comes_late(self):
         pipe = self.folder / "pipe.mtx"
         os.mkfifo(pipe)
         text = (self.folder / "matrix.mtx").read_bytes()
-        threading.Thread(target=pipe.write_bytes, args=[text], daemon=True).start()
+        writer = threading.Timer(1, pipe.write_bytes, [text])
+        writer.daemon = True
+        writer.start()
         self.assertEqual(self.report("info", pipe), self.report("info", "matrix.mtx"))
 
 

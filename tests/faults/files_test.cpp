@@ -66,7 +66,8 @@ End write_with(Fault fault, int after, const Writer& write, const fs::path& fold
 }
 
 bool is_litter(const fs::path& path) {
-  return path.extension() == ".partial" || path.extension() == ".staged";
+  return path.extension() == ".partial" || path.extension() == ".staged" ||
+         path.parent_path().extension() == ".partial";
 }
 
 Files files_in(const fs::path& folder, bool may_have_litter) {
@@ -179,9 +180,9 @@ TEST(DisturbedWriters, NeverMixTheFramesOfTwoSeries) {
         swing_until(0.5, {.directory = folder, .record_every = 250});
       },
       [](const fs::path& folder) { write_vtk(folder); }, [](const fs::path&) {},
-      [](const Files& left, const Files& /*old*/, const Files& fresh) {
-        EXPECT_FALSE(left.contains("series.pvd"));
-        for (const auto& [name, bytes] : left) EXPECT_TRUE(bytes == fresh.at(name)) << name;
+      [](const Files& left, const Files& old, const Files& fresh) {
+        if (left.contains("series.pvd")) return whole_or_untouched(left, old, fresh);
+        EXPECT_TRUE(std::ranges::includes(old, left) || std::ranges::includes(fresh, left));
       });
 }
 
@@ -198,6 +199,14 @@ TEST(DisturbedWriters, ReplaceAllOfAReducedModelOrNone) {
   disturb(small, large, [&](const fs::path& folder) { read_model(folder / "m", body); });
   // A writer also clears up after one that was killed.
   disturb(small, large, small);
+
+  const Folder store, linked;
+  small(store.path());
+  for (const auto& entry : fs::directory_iterator(store.path()))
+    create_symlink(entry.path(), linked.path() / entry.path().filename());
+  large(linked.path());
+  EXPECT_EQ(read_model(store.path() / "m", body).model.basis.columns(),
+            make_basis(body, {.linear_modes = 2}).basis.columns());
 
   for_each_failure([&](const Starver& fails) {
     const Folder folder;

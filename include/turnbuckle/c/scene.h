@@ -1,7 +1,8 @@
 /* Loading, stepping, driving and reading a scene. The conventions are in core.h.
  *
  * Units are SI, angles are radians, vectors are in world axes, and parts count from 0. Once warm,
- * stepping, driving and reading allocate only at a cut or when they are refused. */
+ * stepping, driving and reading allocate only at a cut or a tear, for more contacts of
+ * position-based bodies, or when they are refused. */
 #ifndef TURNBUCKLE_C_SCENE_H
 #define TURNBUCKLE_C_SCENE_H
 

@@ -1,5 +1,6 @@
 """What a sweep returns."""
 
+import contextlib
 import csv
 import html
 import importlib
@@ -63,9 +64,12 @@ def _replace(path: Path, data: bytes) -> None:
         with partial.open("wb") as file:
             file.write(data)
             if path.exists():
-                shutil.copymode(path, partial)
                 file.flush()
-                os.fsync(file.fileno())
+                # Some file systems can do neither.
+                with contextlib.suppress(OSError):
+                    shutil.copymode(path, partial)
+                with contextlib.suppress(OSError):
+                    os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
