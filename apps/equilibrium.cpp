@@ -19,7 +19,7 @@ namespace {
 
 /// Returns the count of iterations.
 int settle(const Arguments& arguments, const Scene& scene, const Model& model, State& state) {
-  mention_assembly(arguments, model.assembly_shift());
+  mention_start(arguments, model.assembly_shift());
   Integrator integrator(model, {.step = scene.time.step, .solver = arguments.solver});
   EquilibriumResult result{integrator.start(state).status};
   if (result) result = find_equilibrium(model, state, arguments.solver);

@@ -155,12 +155,7 @@ Error with_option_named(const Error& error) {
 }
 
 void mention_corrections(const Arguments& arguments, const RunSummary& summary) {
-  mention_assembly(arguments, summary.assembly_shift);
-  if (summary.velocity_correction > 1e-6) {
-    warn(arguments, fmt::format("{}: the velocities at time 0 broke the joints, and were corrected "
-                                "by up to {:.3g} m/s.",
-                                arguments.file, summary.velocity_correction));
-  }
+  mention_start(arguments, summary.assembly_shift, summary.velocity_correction);
   if (summary.steps_in_double > 0) {
     warn(arguments, fmt::format("{}: single precision was not enough in {} of {} steps, which were "
                                 "refactored in double.",

@@ -6,6 +6,7 @@
 
 #include "apps/report.hpp"
 #include "formats/mesh/mesh_file.hpp"
+#include "scene/corrections.hpp"
 #include "scene/set_solver.hpp"
 #include "src/encoding.hpp"
 #include "src/files.hpp"
@@ -116,12 +117,9 @@ std::filesystem::path results_folder(const Arguments& arguments) {
   return std::filesystem::path(arguments.file).stem().string() + "-results";
 }
 
-void mention_assembly(const Arguments& arguments, double shift) {
-  if (shift <= 1e-6) return;
-  warn(arguments,
-       fmt::format(
-           "{}: the drawing broke its joints or drivers, so parts were moved by up to {:.3g} m.",
-           arguments.file, shift));
+void mention_start(const Arguments& arguments, double shift, double velocity_correction) {
+  for (const std::string& warning : detail::corrections(shift, velocity_correction))
+    warn(arguments, fmt::format("{}: {}", arguments.file, warning));
 }
 
 }  // namespace turnbuckle::app

@@ -29,7 +29,8 @@ void set_solver(const Arguments& arguments, Scene& scene);
 
 std::filesystem::path results_folder(const Arguments& arguments);
 
-/// Says so if the bodies were moved by `shift` metres to meet the joints.
-void mention_assembly(const Arguments& arguments, double shift);
+/// Says so if the bodies were moved by `shift` metres, or their velocities changed, to meet the
+/// joints.
+void mention_start(const Arguments& arguments, double shift, double velocity_correction = 0);
 
 }  // namespace turnbuckle::app

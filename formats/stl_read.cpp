@@ -64,8 +64,10 @@ SurfaceFile parse_binary_stl(std::string_view bytes, const SurfacePlace& place) 
   const std::size_t count = little_endian(bytes, count_offset);
   // Bytes that were put in would pass for padding, and shift every number after them.
   if (const std::size_t whole = header_size + count * facet_size;
-      bytes.size() > whole && seems_copied_as_text(bytes.substr(header_size, whole - header_size)) &&
-      std::cmp_less_equal(std::ranges::count(bytes.substr(header_size), '\n'), bytes.size() - whole)) {
+      bytes.size() > whole &&
+      seems_copied_as_text(bytes.substr(header_size, whole - header_size)) &&
+      std::cmp_less_equal(std::ranges::count(bytes.substr(header_size), '\n'),
+                          bytes.size() - whole)) {
     place.fail("the file was spoilt by a copy in text mode", "Copy it again as a binary file");
   }
   if (!is_binary_stl(bytes)) {

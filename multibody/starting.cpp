@@ -78,7 +78,8 @@ StartResult Stepper::start(Variables& state) {
   });
   StartResult result{follow_twists()};
   if (!result) {
-    copy_whole(equations_.start, state);  // So that the caller can still read it, and report the failure.
+    copy_whole(equations_.start,
+               state);  // So that the caller can still read it, and report the failure.
     return result;
   }
   for (std::size_t solid = 0; solid < twists_.size(); ++solid) {

@@ -18,7 +18,8 @@ class FileSet {
 
   /// Moves out the `old` files that are there, and then moves in the `fresh` ones, each list in
   /// its order. So an index that goes first and comes last is never beside a mixed set. Names are
-  /// from the folder, though all lie side by side in the place. If a move fails, all are undone, and it throws Error.
+  /// from the folder, though all lie side by side in the place. If a move fails, all are undone,
+  /// and it throws Error.
   void replace(std::span<const std::filesystem::path> old,
                std::span<const std::filesystem::path> fresh) const;
 

@@ -71,7 +71,7 @@ def clashes(paths: list[str]) -> Iterator[str]:
 
 def main() -> int:
     files = (file for folder in [*LAYERS, "include"] for file in (ROOT / folder).rglob("*.[ch]*"))
-    paths = sorted(file.relative_to(ROOT).as_posix() for file in files)
+    paths = sorted(file.relative_to(ROOT).as_posix() for file in files if file.suffix != ".pyc")
     faults = [*(fault for path in paths for fault in faults_in(path)), *clashes(paths)]
     for fault in faults:
         print(fault)

@@ -41,7 +41,8 @@ bool belongs(const fs::path& prefix, int kind, const SideFile& side) {
 // A model is replaced at one stroke, by the rename of its side file. The other files wait beside
 // their places until then, under names that the side file's digests give.
 fs::path staged_file_of(const fs::path& prefix, int kind, const SideFile& side) {
-  return detail::target_of(file_of(prefix, kind)) += fmt::format(".{:016x}.staged", side.header.files[kind]);
+  return detail::target_of(file_of(prefix, kind)) +=
+         fmt::format(".{:016x}.staged", side.header.files[kind]);
 }
 
 /// A reader calls this too, since the writer may have been killed.

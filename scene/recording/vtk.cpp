@@ -120,7 +120,8 @@ std::size_t write_vtk(const fs::path& directory, double most_bytes) {
     if (!thinning.keeps_next()) return;
     picture.show(frame);
     const std::string name = frame_name(fresh.size());
-    write_file(files.place() / fresh.emplace_back(name).filename(), grid_of(picture, cells, recording));
+    write_file(files.place() / fresh.emplace_back(name).filename(),
+               grid_of(picture, cells, recording));
     list += fmt::format("<DataSet timestep=\"{:.15g}\" file=\"{}\"/>\n", frame.time, name);
   });
   write_file(files.place() / fresh.emplace_back(detail::series_name),

@@ -141,6 +141,16 @@ TEST(Scenes, TextFindsItsFilesInTheFolderAndWarningsAreLines) {
   EXPECT_THAT(warnings, HasSubstr("meets only the ground and the tools.\n"));
 }
 
+TEST(Scenes, WarnOfVelocitiesThatBreakAJoint) {
+  const Held held = parsed(R"({"version": 1, "time": {"step": 0.01, "end": 1},
+    "bodies": [{"name": "a", "mass": 1, "position": [1, 0, 0], "inertia": [1, 1, 1, 0, 0, 0],
+                "velocity": [2, 0, 0]}],
+    "joints": [{"type": "spherical", "bodies": ["ground", "a"], "point": [0, 0, 0]}]})");
+  const char* warnings = nullptr;
+  EXPECT_OK(tb_simulation_warnings(held.get(), &warnings));
+  EXPECT_THAT(warnings, HasSubstr("corrected by up to 2 m/s"));
+}
+
 TEST(Scenes, BadInputGetsAStatusAndAMessage) {
   tb_simulation* made = nullptr;
   expect_failure(tb_simulation_load("no such.json", nullptr, &made), "no such", TB_FILE_ACCESS);

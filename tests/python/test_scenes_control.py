@@ -70,6 +70,8 @@ def test_error_control_lands_on_the_time():
     simulation = Simulation(oscillator(), step=0.05, step_error=1e-8, scheme="runge-kutta")
     simulation.advance(0.123)
     assert simulation.time == 0.123
+    with pytest.raises(turnbuckle.Error, match="out of range"):
+        simulation.advance(1e300)
     assert simulation.probe("P.z") == pytest.approx(-G * (1 - np.cos(1.23)) / 100, abs=1e-6)
 
 

@@ -82,7 +82,7 @@ def test_bad_matrices_and_options(given, options, kind, words):
         (lambda lu: lu.refactor(None), "NoneType"),
         (lambda lu: lu.refactor(random_matrix(8)), "8 rows"),
         (lambda lu: lu.refine(A, B, np.ones((40, 2))), "^x"),
-        (lambda lu: lu.estimate_condition(A.T), "pattern"),
+        (lambda lu: lu.condition_number(A.T), "pattern"),
     ],
 )
 def test_misuse_leaves_the_factor(misuse, words):
@@ -133,7 +133,7 @@ def test_a_failure_lasts_until_the_next_factor():
     for failing in lambda: lu.refactor(0 * A.data), lambda: lu.solve(B):
         with pytest.raises(NumericalError, match=r"singular at column \d"):
             failing()
-    assert lu.estimate_condition(A) == np.inf
+    assert lu.condition_number(A) == np.inf
     lu.refactor(A)
     with pytest.raises(NumericalError, match="not finite"):
         lu.solve(np.full(40, np.nan))

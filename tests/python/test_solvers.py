@@ -252,7 +252,7 @@ def test_refinement_with_an_older_factor():
 
 def test_condition():
     matrix = np.array([[1, 1], [1, 1 - 1e-6]])
-    assert splu(matrix).estimate_condition(matrix) == pytest.approx(np.linalg.cond(matrix, 1), 0.01)
+    assert splu(matrix).condition_number(matrix) == pytest.approx(np.linalg.cond(matrix, 1), 0.01)
 
 
 @pytest.mark.parametrize("duplicate", [turnbuckle.Solver.copy, copy.copy, copy.deepcopy])
@@ -262,3 +262,8 @@ def test_a_copy_has_its_own_numbers(duplicate):
     lu.refactor(2 * A.data)
     assert_solves(A, B, twin.solve(B))
     assert_solves(2 * A, B, lu.solve(B))
+
+
+def test_repeated_truths_are_one_as_in_scipy():
+    matrix = sp.coo_array(([True, True, False, True], ([0, 0, 1, 1], [0, 0, 1, 1])))
+    assert list(splu(matrix).solve([3.0, 4.0])) == [3, 4]

@@ -169,11 +169,20 @@ def test_a_failed_measure_is_a_row_with_its_reason():
     assert table[2]["value"] == 0.5
 
 
-def test_a_value_that_is_named_like_a_parameter_is_refused_at_the_first_row():
-    measured = []
+def test_each_case_gets_its_own_measure():
+    seen = []
+    table = sweep(spring, {"mass": [1, 2]}, measure=lambda _: seen.append(1) or len(seen))
+    assert list(table["value"]) == [1, 1]
+
+
+def test_a_value_that_is_named_like_a_parameter_is_refused_at_the_first_row(tmp_path):
+    def measure(_):
+        (tmp_path / str(len(list(tmp_path.iterdir())))).touch()
+        return {"mass": 1}
+
     with pytest.raises(Error, match="already has a column 'mass'"):
-        sweep(spring, {"mass": [1, 2, 3]}, measure=lambda _: measured.append(1) or {"mass": 1})
-    assert len(measured) == 1
+        sweep(spring, {"mass": [1, 2, 3]}, measure=measure)
+    assert len(list(tmp_path.iterdir())) == 1
     with pytest.raises(Error, match="already has a column 'mass'"):
         turnbuckle.sweep(spring, {"mass": [1, 2, 3]}, measure=lambda _: {"mass": 1}, workers=1)
 

@@ -1,5 +1,6 @@
 // Making a simulation, naming its parts, and moving it.
 #include "bindings/c/scene/handle.hpp"
+#include "scene/corrections.hpp"
 #include "scene/set_solver.hpp"
 
 using namespace turnbuckle;
@@ -18,6 +19,18 @@ tb_simulation_options default_options() {
 }
 
 Kind kind_of(tb_part_kind kind) { return to_enum("kind", kind, Kind::probe_column); }
+
+/// It allocates nothing, since a host may carry on after a failed step.
+tb_status report_at(const char* function, Status status, double time) {
+  if (status == Status::ok) return TB_OK;
+  std::array<char, 256> text{};
+  const auto written = fmt::format_to_n(
+      text.data(), text.size(), "{} at t = {:.9g} s. {}.", to_string(status), time,
+      status == Status::too_many_contacts ? R"(Raise "max_contacts", or "max_pairs" for balls)"
+                                          : "Try a shorter step, and look for a load that is far "
+                                            "too large or a part that nothing holds");
+  return fail(to_c(status), function, {text.data(), std::min(written.size, text.size())});
+}
 
 Status start(Scene scene, const tb_simulation_options* given, tb_simulation*& made) {
   const tb_simulation_options options = read_struct("options", given, default_options());
@@ -47,7 +60,7 @@ tb_status moved(const char* function, tb_simulation* handle, const Move& move) {
     for (const auto& weak : own.channels) {
       if (const auto channel = weak.lock()) channel->post(own.simulation);
     }
-    return status;
+    return report_at(function, status, own.simulation.time());
   });
 }
 
@@ -61,7 +74,8 @@ tb_status tb_simulation_load(const char* path, const tb_simulation_options* opti
                              tb_simulation** simulation) {
   return guard(__func__, [&] {
     tb_simulation*& made = cleared("simulation", simulation);
-    return start(read_scene(not_null("path", path)), options, made);
+    return report_at("tb_simulation_load", start(read_scene(not_null("path", path)), options, made),
+                     0);
   });
 }
 
@@ -69,8 +83,8 @@ tb_status tb_simulation_parse(const char* text, const char* folder,
                               const tb_simulation_options* options, tb_simulation** simulation) {
   return guard(__func__, [&] {
     tb_simulation*& made = cleared("simulation", simulation);
-    return start(parse_scene(not_null("text", text), "text", folder != nullptr ? folder : ""),
-                 options, made);
+    Scene scene = parse_scene(not_null("text", text), "text", folder != nullptr ? folder : "");
+    return report_at("tb_simulation_parse", start(std::move(scene), options, made), 0);
   });
 }
 
@@ -82,6 +96,10 @@ tb_status tb_simulation_warnings(tb_simulation* simulation, const char** text) {
     tb_simulation& own = checked(simulation);
     own.warnings.clear();
     for (const std::string& warning : own.scene.warnings) own.warnings += warning + '\n';
+    const double shift = own.scene.balls ? 0 : own.simulation.model().assembly_shift();
+    for (const std::string& warning :
+         detail::corrections(shift, own.simulation.started().velocity_correction))
+      own.warnings += warning + '\n';
     for (const std::string& warning : own.simulation.warnings()) own.warnings += warning + '\n';
     *text = own.warnings.c_str();
   });

@@ -33,7 +33,7 @@ tb_status change_range(const char* function, tb_assembly* assembly, std::int32_t
 
 }  // namespace
 
-tb_status tb_assembly_create(int64_t n, tb_part part, int32_t base, tb_assembly** assembly) {
+tb_status tb_assembly_create(int64_t n, tb_matrix_part part, int32_t base, tb_assembly** assembly) {
   return guard(__func__, [&] {
     tb_assembly*& made = cleared("assembly", assembly);
     const auto rows = static_cast<Index>(in_range("n", n, 0, max_dimension));
@@ -106,7 +106,7 @@ tb_status tb_assembly_get_range(const tb_assembly* assembly, int32_t range, tb_m
     tb_matrix result{};
     result.n = matrix.rows();
     result.count = std::ssize(view.values);
-    result.part = static_cast<tb_part>(matrix.part());
+    result.part = static_cast<tb_matrix_part>(matrix.part());
     result.rows = reinterpret_cast<const Index*>(view.rows.bytes().data());
     result.columns = reinterpret_cast<const Index*>(view.columns.bytes().data());
     result.values = view.values.data();

@@ -92,8 +92,10 @@ class Stepped {
   void advance(double until) {
     const double step = scene_.time.step;
     const bool lands = scene_.time.step_error > 0 && scene_.deformables.empty();
-    // Simulation::advance() cannot be interrupted, so it gets only the last step.
-    take_steps([&] { return simulation.time() + step < until; }, lands ? until : HUGE_VAL);
+    // Simulation::advance() cannot be interrupted, so it gets only the last step, or a refusal.
+    const bool is_near = (until - simulation.time()) / step <= max_run_length;
+    take_steps([&] { return is_near && simulation.time() + step < until; },
+               lands ? until : HUGE_VAL);
     conclude(without_gil([&] { return simulation.advance(until); }));
   }
 
@@ -103,7 +105,8 @@ class Stepped {
     if (status == Status::ok) return;
     raise_numerical(status, request_.arguments.file,
                     fmt::format("no equilibrium was found: {}", to_string(status)),
-                    "Look for a part that can fall or turn for ever, and hold it");
+                    "Look for a part that can fall or turn for ever, and hold it with a joint, a "
+                    "spring, or three fixed vertices that are not in a line");
   }
 
   Index find(const nb::bytes& kind, const nb::bytes& name) const {

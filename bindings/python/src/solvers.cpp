@@ -6,7 +6,7 @@
 #include "turnbuckle/solvers/batch_solver.hpp"
 #include "turnbuckle/solvers/solver.hpp"
 
-// The classes in _solvers.py convert the arguments and wrap these.
+// The classes in _solver.py and _batch.py convert the arguments and wrap these.
 namespace turnbuckle::python {
 namespace {
 

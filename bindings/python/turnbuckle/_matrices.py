@@ -145,7 +145,13 @@ def take_apart(given: Any, triangle: str | None) -> tuple[int | None, Matrix]:
         return None, ("coo", rows, columns, values)
     if hasattr(given, "tocoo"):
         size, coo = square_size(given.shape), given.tocoo(copy=False)
-        return size, ("coo", coo.row, coo.col, coo.data)
+        values = coo.data
+        if values.dtype == bool:  # In SciPy, True + True is True.
+            true = np.flatnonzero(values)
+            first = np.unique(np.c_[coo.row, coo.col][true], axis=0, return_index=True)[1]
+            values = np.zeros(len(values))
+            values[true[first]] = 1
+        return size, ("coo", coo.row, coo.col, values)
     return from_dense(real(given, "A"), triangle)
 
 

@@ -156,7 +156,7 @@ class Scene(SceneParts):
 
     def reduce(
         self,
-        out: StrPath,
+        model: StrPath,
         *,
         linear_modes: int,
         size: int | None = None,
@@ -168,7 +168,7 @@ class Scene(SceneParts):
     ) -> dict[str, Any]:
         """Writes a solid's reduced model, and returns the summary of `turnbuckle reduce`.
 
-        `out` is the files' prefix. It starts at the scene's folder, as a deformable's `model` does.
+        `model` is the files' prefix. It starts at the scene's folder, as that of a deformable does.
         """
         request = self._request(
             linear_modes=linear_modes,
@@ -177,7 +177,7 @@ class Scene(SceneParts):
             cubature_tolerance=cubature_tolerance,
             threads=threads,
         )
-        request["out"] = os.path.join(request["folder"], path_bytes("out", out))
+        request["out"] = os.path.join(request["folder"], path_bytes("model", model))
         request |= {"no_derivatives": not derivatives, "no_cubature": not cubature}
         with python_terms(request):
             summary: dict[str, Any] = json.loads(_core.scenes.reduce(request))

@@ -122,7 +122,7 @@ class Solver:
         vectors = (array.ravel("F") for array in self._pair(rhs, x))
         return call(self._core.backward_error, self._matrix(A), *vectors, is_transposed(trans))
 
-    def estimate_condition(self, A: Any) -> float:
+    def condition_number(self, A: Any) -> float:
         """The 1-norm condition of the matrix last factored, with its rows and columns scaled."""
         reciprocal = call(self._core.reciprocal_condition, self._matrix(A))
         return 1 / reciprocal if reciprocal else math.inf

@@ -12,7 +12,7 @@ typedef int32_t tb_layout;
 enum { TB_COO = 0, TB_CSR = 1, TB_CSC = 2 };
 
 /* A triangle stands for a symmetric matrix. */
-typedef int32_t tb_part;
+typedef int32_t tb_matrix_part;
 enum { TB_WHOLE = 0, TB_LOWER = 1, TB_UPPER = 2 };
 
 /* Triplets in ranges that can be updated, scaled or switched off alone. */
@@ -29,7 +29,7 @@ typedef struct tb_matrix {
   int64_t n;                   /* Rows, and columns. */
   int64_t count;               /* Entries. */
   tb_layout layout;
-  tb_part part;
+  tb_matrix_part part;
   int64_t base; /* 0 or 1: what indices count from, here and in messages and results. */
   /* `count` indices each. But in TB_CSR `rows` holds where the n rows start and where the last one
    * ends, and in TB_CSC `columns` does. */
@@ -41,7 +41,7 @@ typedef struct tb_matrix {
 } tb_matrix;
 
 /* An empty n x n matrix with one range, which is range 0 whatever `base` is. */
-TURNBUCKLE_API tb_status tb_assembly_create(int64_t n, tb_part part, int32_t base,
+TURNBUCKLE_API tb_status tb_assembly_create(int64_t n, tb_matrix_part part, int32_t base,
                                             tb_assembly** assembly);
 /* A Matrix Market file as range 0. A symmetric one gives TB_LOWER. */
 TURNBUCKLE_API tb_status tb_assembly_read(const char* path, int32_t base, tb_assembly** assembly);

@@ -169,9 +169,8 @@ def sweep(
     with contextlib.ExitStack() as stack:
         pool, most = stack.enter_context(open_executor(executor, workers, max_pending))
         try:
-            # Each case gets its own copy of a controller, which may have a state.
-            is_copied = pool is not None or job.options.get("control") is not None
-            sent = pack(job, fingerprint.modules) if is_copied else job
+            # Each case gets its own copy of a controller or a measure, which may have a state.
+            sent: Job | bytes = pack(job, fingerprint.modules)
         except Error:
             if pool is not None:
                 raise

@@ -7,8 +7,6 @@ import importlib
 import io
 import json
 import os
-import shutil
-import uuid
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,7 +15,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import FileAccessError
+from .. import _core
 from .messages import refusal, suggest
 from .store import SIGNATURE
 
@@ -50,29 +48,12 @@ def _csv_cell(value: Any) -> Any:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _replace(path: Path, data: bytes) -> None:
-    if path.exists() and not path.is_file():
-        path.write_bytes(data)
-        return
-    if path.exists():
-        with path.open("rb") as old:
-            if old.read(len(SIGNATURE)) == SIGNATURE:
-                raise refusal(path, "this file is a saved sweep", "Give the CSV file another name")
-    path = path.resolve()
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.write(data)
-            if path.exists():
-                file.flush()
-                # Some file systems can do neither.
-                with contextlib.suppress(OSError):
-                    shutil.copymode(path, partial)
-                with contextlib.suppress(OSError):
-                    os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+def _is_saved_sweep(path: Path) -> bool:
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as old:
+                return old.read(len(SIGNATURE)) == SIGNATURE
+    return False
 
 
 class Table:
@@ -152,15 +133,9 @@ class Table:
         writer.writerows(map(_csv_cell, row) for row in zip(*self._columns.values(), strict=True))
         if path is None:
             return text.getvalue()
-        try:
-            _replace(Path(path), text.getvalue().encode(errors="replace"))
-        except OSError as error:
-            raise refusal(
-                path,
-                f"cannot be written: {error.strerror}",
-                "Check the path and its permissions",
-                FileAccessError,
-            ) from error
+        if _is_saved_sweep(Path(path)):
+            raise refusal(path, "this file is a saved sweep", "Give the CSV file another name")
+        _core.scenes.write_file(os.fsencode(path), text.getvalue().encode(errors="replace"))
         return None
 
     def _view(self) -> tuple[list[list[str]], str]:
