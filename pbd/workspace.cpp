@@ -28,7 +28,7 @@ PbdSystem::Workspace::Workspace(std::vector<PbdBody> bodies, const PbdOptions& g
   parts.reserve(bodies.size());
   for (std::size_t k = 0; k < bodies.size(); ++k) {
     within(fmt::format("bodies[{}]", k), [&] {
-      check_body(bodies[k]);
+      detail::check_body(bodies[k]);
       parts.emplace_back(std::move(bodies[k]));
     });
     parts[k].add_warnings(fmt::format("body {}", k), warnings);

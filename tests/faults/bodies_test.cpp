@@ -46,7 +46,7 @@ TEST(StarvedCollision, MakesAWorldOrThrows) {
 
 TEST(StarvedCollision, MakesBallsOrThrows) {
   for (const auto search :
-       {BallSearch::brute_force, BallSearch::sweep_and_prune, BallSearch::grid}) {
+       {BroadPhase::brute_force, BroadPhase::sweep_and_prune, BroadPhase::grid}) {
     const auto make = [&] {
       BallSettings settings{.broad_phase = search};
       fill_box(settings, {.count = 30, .radius = 0.1});

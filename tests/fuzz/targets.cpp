@@ -7,6 +7,7 @@
 
 #include "apps/view/view.hpp"
 #include "fem/reduction/bytes.hpp"
+#include "fem/reduction/inspection.hpp"
 #include "scene/recording/records.hpp"
 #include "turnbuckle/fem/model_files.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
@@ -17,7 +18,7 @@
 namespace turnbuckle::fuzz {
 namespace {
 
-using detail::fem::reduction::bytes_in;
+using detail::bytes_in;
 
 std::filesystem::path saved(const std::filesystem::path& path, std::string_view bytes) {
   // Some file systems wait for the disk when a file is emptied and written again.
@@ -156,7 +157,7 @@ void side_file(std::string_view bytes) {
   bytes.remove_suffix(std::min<std::size_t>(bytes.size(), 8));
   const std::array sum{detail::fem::reduction::digest(bytes)};
   saved("side.reduced", std::string(bytes).append(bytes_in(sum)));
-  summarise_model("side");
+  detail::summarise_model("side");
   run(read_scene("side.json"));
 }
 
