@@ -205,7 +205,8 @@ Linearisation linearise(const Model& model, const State& state) {
     matrices[1].col(k) = derivatives.times(x, true);
     matrices[2].col(k) = derivatives.times(x, false);
   }
-  for (MatrixXd& matrix : matrices) matrix = (motions.transpose() * matrix).eval();
+  // Moved in: Eigen frees a matrix twice if memory runs out as it changes size.
+  for (MatrixXd& matrix : matrices) matrix = MatrixXd(motions.transpose() * matrix);
   result.mass = published(matrices[0]);
   result.damping = published(matrices[1]);
   result.stiffness = published(matrices[2]);

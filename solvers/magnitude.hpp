@@ -38,7 +38,8 @@ T least_magnitude(const T* values, std::size_t count) {
   for (; k + 2 * register_lanes<T> <= count; k += 2 * register_lanes<T>) {
     body = smaller(magnitude(P::load(values + k)), body);
   }
-  Pack<T, 1> least{-largest_lane(P::all(0) - body)};
+  // Not a negation: a zero would become -0, and a ratio to it less than any limit.
+  Pack<T, 1> least = magnitude(Pack<T, 1>{largest_lane(P::all(0) - body)});
   for (; k < count; ++k) least = smaller(magnitude(Pack<T, 1>{values[k]}), least);
   return least[0];
 }

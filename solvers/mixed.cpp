@@ -113,7 +113,7 @@ class Mixed final : public Method<double> {
     constexpr int most_steps = 30;
     std::ranges::fill(x_, 0);
     std::ranges::copy(b, residual_.values().begin());
-    BackwardErrors errors{1, 1};
+    BackwardErrors errors{1, 1, 1};
     for (int step = 1; step <= most_steps; ++step) {
       correct(residual_.values(), transposed);
       report_.iterations = std::max(report_.iterations, step);
@@ -122,7 +122,9 @@ class Mixed final : public Method<double> {
                          errors.by_entries < before.by_entries / 2;
       if (!gains || errors.by_entries <= 4 * epsilon) break;
     }
-    return errors.by_rows;
+    // A factor in double is held to no more than it would be without mixed precision.
+    const bool falls_short = report_.refactored_in_double && errors.by_rows > 256 * epsilon;
+    return falls_short ? errors.by_norm : errors.by_rows;
   }
 
   /// x_ += inverse(A) r. A solve that fails shows in the next residual.

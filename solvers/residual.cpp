@@ -33,7 +33,8 @@ BackwardErrors Residual::update(std::span<const double> b, std::span<const doubl
   using Limits = std::numeric_limits<double>;
   double size = 0;
   for (const double value : x) size = std::max(size, std::abs(value));
-  BackwardErrors errors{0, 0};
+  BackwardErrors errors{0, 0, 0};
+  double largest_miss = 0, largest_whole = Limits::min();
   bool finite = true;
   for (std::size_t row = 0; row < sums_.size(); ++row) {
     values_[row] = b[row] - sums_[row].product;
@@ -44,8 +45,12 @@ BackwardErrors Residual::update(std::span<const double> b, std::span<const doubl
     const double own = sums_[row].terms + std::abs(b[row]) + Limits::epsilon() * whole;
     errors.by_rows = std::max(errors.by_rows, miss / whole);
     errors.by_entries = std::max(errors.by_entries, miss / own);
+    largest_miss = std::max(largest_miss, miss);
+    largest_whole = std::max(largest_whole, whole);
   }
-  return finite ? errors : BackwardErrors{Limits::infinity(), Limits::infinity()};
+  errors.by_norm = largest_miss / largest_whole;
+  constexpr double infinity = Limits::infinity();
+  return finite ? errors : BackwardErrors{infinity, infinity, infinity};
 }
 
 std::size_t Residual::bytes() const {

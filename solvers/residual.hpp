@@ -24,6 +24,8 @@ struct BackwardErrors {
   double by_rows;
   /// |r_i| / (sum of |a_ij x_j| + |b_i|), but no finer than epsilon of the above.
   double by_entries;
+  /// |r_i| / (|A| |x|).
+  double by_norm;
 };
 
 /// Keeps a matrix's entries, and finds b - A x.

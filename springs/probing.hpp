@@ -11,8 +11,11 @@ namespace turnbuckle::detail::springs {
 
 /// The tools, as the host knows them. The first path is the ground's.
 struct Toolkit {
-  narrow::Obstacles obstacles{0, 0};
-  std::vector<RigidPath> paths{1};
+  // As an aggregate within another, GCC 12 destroys it twice if a later member throws.
+  Toolkit() : obstacles(0, 0), paths(1) {}
+
+  narrow::Obstacles obstacles;
+  std::vector<RigidPath> paths;
   std::vector<MovingTool> tools;
 };
 

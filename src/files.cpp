@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <fstream>
 #include <memory>
 #include <system_error>
 #include <tuple>
@@ -90,8 +89,9 @@ std::string start_of(const fs::path& path, std::size_t most) {
   std::error_code ignored;
   if (!is_regular_file(path, ignored)) return "";
   std::string start(most, '\0');
-  start.resize(
-      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.c_str(), "rb"));
+  if (!file && errno == ENOMEM) throw std::bad_alloc();
+  start.resize(file ? std::fread(start.data(), 1, most, file.get()) : 0);
   return start;
 }
 

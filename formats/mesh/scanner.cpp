@@ -7,7 +7,6 @@
 #include "formats/mesh/mesh_file.hpp"
 #include "src/encoding.hpp"
 #include "src/files.hpp"
-#include "src/foreign_files.hpp"
 #include "src/text.hpp"
 
 namespace turnbuckle::detail {
@@ -34,8 +33,6 @@ std::string Scanner::place() const {
   }
   return fmt::format("{}:{}", file_, std::max<std::size_t>(lines.number(), 1));
 }
-
-bool Scanner::seems_spoilt() const { return is_binary_ && seems_copied_as_text(bytes_); }
 
 void Scanner::fail_short() const {
   fail("the file ends too soon", "Correct the count above, or copy the whole file again");

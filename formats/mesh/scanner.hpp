@@ -14,7 +14,7 @@ class Scanner : public MeshSource {
 
   /// From here on, integer() and real() read bytes.
   void set_binary(std::endian order);
-  bool is_binary() const { return is_binary_; }
+  bool is_binary() const override { return is_binary_; }
 
   /// Empty at the end of the file, or of a row.
   std::string_view word();
@@ -42,7 +42,6 @@ class Scanner : public MeshSource {
 
  private:
   std::string place() const override;
-  bool seems_spoilt() const override;
   [[noreturn]] void fail_short() const;
   void skip_blanks();
   std::string_view number_word();

@@ -10,7 +10,7 @@
 namespace turnbuckle::detail {
 
 void MeshSource::fail(std::string problem, std::string remedy, ErrorCode code) const {
-  if (seems_spoilt()) remedy = "It seems to have been copied as text. Copy it as a binary file";
+  if (is_binary()) remedy += ". If it was copied as text, copy it again as a binary file";
   throw Error(code, place(), std::move(problem), std::move(remedy));
 }
 

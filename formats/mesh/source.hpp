@@ -33,8 +33,7 @@ class MeshSource {
  private:
   /// The file, and the line last read.
   virtual std::string place() const = 0;
-  /// Whether the file is binary, and has the signs of a copy in text mode.
-  virtual bool seems_spoilt() const { return false; }
+  virtual bool is_binary() const { return false; }
   [[noreturn]] void fail_number(std::string_view field, const char* kind) const;
 };
 

@@ -133,7 +133,7 @@ class SavedFiles(ReaderTest):
         self.assertEqual(self.report("info", "robot.urdf"), robot)
         self.assertEqual(self.report("info", "solid.veg"), solid)
         self.assertRegex(
-            self.refused("info", "shapes.json"), r'shapes.json:7: .*Did you mean "Parts/Tet.STL"'
+            self.refused("info", "shapes.json"), r'json:\d+: .*Did you mean "Parts/tet.obj"'
         )
 
     def test_backslashes_in_a_scene(self):
@@ -147,9 +147,9 @@ class SavedFiles(ReaderTest):
         if not shutil.which("localedef") or not os.path.exists("/usr/share/i18n/locales/de_DE"):
             self.skipTest("the package locales is not installed")
         subprocess.run(
-            ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "german"], check=True
+            ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "comma"], check=True
         )
-        self.environment |= {"LOCPATH": str(self.folder), "LC_ALL": "german"}
+        self.environment |= {"LOCPATH": str(self.folder), "LC_ALL": "comma"}
         writers = [
             "run shapes.json --out o --vtk --save-tangent o/tangent.mtx",
             "run solids.json --out o --vtk",

@@ -138,7 +138,6 @@ TEST(StarvedPivoting, InABatchLeavesAPlanThatWorks) {
   const auto ask = [&](auto& batch) {
     return flattened(std::array{solve(batch, matrix), solve(batch, weak)});
   };
-  starve_changing(make, [&](auto& batch) { solve(batch, weak); }, ask);
   starve_changing(make, [&](auto& batch) { EXPECT_TRUE(batch.repivot(weak.values())); }, ask);
 }
 

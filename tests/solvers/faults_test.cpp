@@ -19,6 +19,28 @@ TEST_P(Faults, StalePivotsAreNotKept) {
   EXPECT_THAT(solved(s, two_by_two(2, 1e-20, 1e-20, 2), {2, 4}), near({1, 2}));
 }
 
+TEST_P(Faults, GrowthIsSeenWhenTheLargestEntriesHaveBecomeZero) {
+  // Wilkinson's matrix with a multiplier of 10, whose last column grows 11 times at each pivot.
+  constexpr Index size = 40;
+  const auto matrix = [](double above, double below) {
+    CooMatrix<double> all(size, size);
+    for (Index i = 0; i < size; ++i) {
+      for (Index j = 0; j < size; ++j)
+        all.add(i, j, i == j || j == size - 1 ? 1 + 0.01 * i : i > j ? below : j == i + 1 ? above : 0);
+    }
+    return all;
+  };
+  Random random(1);
+  const Reals b = random_vector(random, size);
+  auto s = solver();
+  for (const auto& values : {matrix(2, 0), matrix(0, -10)}) {
+    Reals x(size);
+    static_cast<void>(s.factor(values));
+    if (s.solve(b, x) != Status::ok && is_iterative()) continue;
+    EXPECT_LT(true_backward_error(values, b, x), 1e-12);
+  }
+}
+
 TEST_P(Faults, ARegularIndefiniteMatrixIsSolved) {
   Solver<double> s(options(MatrixKind::symmetric));
   EXPECT_THAT(solved(s, coo(2, {{1, 0, 1}}, Part::lower), {2, 1}), near({1, 2}));

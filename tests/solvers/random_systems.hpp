@@ -14,6 +14,7 @@ class RandomSystem {
   /// The values drift or jump from each call to the next.
   CooMatrix<double> next_matrix();
   Reals next_right_side(const CooMatrix<double>& matrix, Transpose transpose);
+  bool may_grow() const { return shape_ == Shape::growing; }
   std::string description() const;
 
  private:

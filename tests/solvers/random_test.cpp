@@ -66,6 +66,7 @@ struct System {
   std::vector<T> b;
   Transpose transpose;
   std::string description;
+  bool may_grow;
 };
 
 class RandomSystems : public OnTarget {
@@ -73,7 +74,7 @@ class RandomSystems : public OnTarget {
   template <class T>
   void judge(const System<T>& system, const SolverOptions& options, Status status,
              const std::vector<T>& x) {
-    const auto& [matrix, b, transpose, description] = system;
+    const auto& [matrix, b, transpose, description, may_grow] = system;
     const double lapack = lapack_error(matrix, b, transpose);
     ++systems_;
     if (status == Status::ok) {
@@ -91,8 +92,10 @@ class RandomSystems : public OnTarget {
       return;
     // The kind is only declared, and may be wrong.
     if (status == Status::not_positive_definite && !is_definite(matrix)) return;
+    // Growth is refused even where luck spares LAPACK's answer.
+    if (may_grow && !is_iterative()) return;
     ++refused_though_easy_;
-    if (!is_iterative()) fmt::print("REFUSED {} {}\n", to_string(status), description);
+    EXPECT_TRUE(is_iterative()) << to_string(status) << ": " << description;
   }
 
   template <class T>
@@ -152,7 +155,8 @@ class RandomSystems : public OnTarget {
                          transpose,
                          fmt::format("seed {}, values {}, {} bytes, mixed {}, batch {}, T {}, {}",
                                      seed, k, sizeof(T), precision == Precision::mixed, is_batch,
-                                     transpose == Transpose::yes, source.description())});
+                                     transpose == Transpose::yes, source.description()),
+ source.may_grow()});
     }
     is_batch ? solve_together(systems, chosen) : solve_in_turn(systems, chosen);
   }
@@ -183,7 +187,7 @@ TEST_P(RandomSystems, SuccessMeansASmallBackwardErrorAndEasySystemsSucceed) {
       "epsilon: {}, and {} of LAPACK's. The worst: {:.0f} epsilon.\n",
       systems_, values_for_a_pattern * by_supernodes_, refused_, refused_though_easy_, above_100_,
       lapack_above_100_, worst_);
-  EXPECT_LE(refused_though_easy_, is_iterative() ? systems_ / 10 : 0);
+  EXPECT_LE(refused_though_easy_, systems_ / 10);
 }
 
 }  // namespace
