@@ -11,7 +11,11 @@ add_library(test_settings INTERFACE)
 target_link_libraries(test_settings INTERFACE GTest::gmock GTest::gtest_main rapidcheck fmt::fmt)
 target_compile_definitions(test_settings INTERFACE TURNBUCKLE_ROOT="${PROJECT_SOURCE_DIR}")
 # Test code compiles in half the time this way; the library is what must be fast.
-target_compile_options(test_settings INTERFACE -O1)
+if(CMAKE_CXX_FLAGS MATCHES -fsanitize)
+  target_compile_options(test_settings INTERFACE -O0)
+else()
+  target_compile_options(test_settings INTERFACE -O1)
+endif()
 
 add_library(test_allocations OBJECT support/allocations.cpp)
 turnbuckle_own(test_allocations)

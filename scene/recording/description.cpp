@@ -1,15 +1,15 @@
 // Writes what does not change from frame to frame.
-#include <nlohmann/json.hpp>
-
 #include "multibody/algebra.hpp"
 #include "scene/recording/drawn.hpp"
 #include "scene/recording/frame.hpp"
+#include "scene/recording/json_text.hpp"
 #include "scene/recording/surfaces.hpp"
 
 namespace turnbuckle::detail {
 namespace {
 
-using Json = nlohmann::json;
+using json::List;
+using json::Object;
 
 /// Shared between the meshes, so that a page stays small.
 constexpr double most_triangles = 60'000;
@@ -18,6 +18,12 @@ constexpr std::array joint_types{"revolute", "spherical",   "prismatic", "univer
                                  "fixed",    "cylindrical", "planar",    "screw",
                                  "distance", "rolling_disc"};
 static_assert(joint_types.size() == static_cast<std::size_t>(JointType::rolling_disc) + 1);
+
+List corners_of(const std::vector<std::array<Index, 3>>& triangles) {
+  List corners;
+  for (const auto& [a, b, c] : triangles) corners.add(a).add(b).add(c);
+  return corners;
+}
 
 class Describer {
  public:
@@ -31,16 +37,14 @@ class Describer {
     share_ = most_triangles / triangles;
   }
 
-  Json shapes(const std::vector<Shape>& shapes) const {
-    Json list = Json::array();
+  List shapes(const std::vector<Shape>& shapes) const {
+    List list;
     for (const Shape& shape : shapes) {
-      Json one = std::visit([&](const auto& own) { return geometry(own, shape.geometry); },
-                            shape.geometry);
-      const Eigen::Vector4d turn =
-          Eigen::Vector4d::Map(shape.orientation.data()).stableNormalized();
-      one["position"] = shape.position;
-      one["orientation"] = {turn[0], turn[1], turn[2], turn[3]};
-      list.push_back(std::move(one));
+      Object one = std::visit([&](const auto& own) { return geometry(own, shape.geometry); },
+                              shape.geometry);
+      Quaternion turn = shape.orientation;
+      Eigen::Vector4d::Map(turn.data()).stableNormalize();
+      list.add(one.add("position", shape.position).add("orientation", turn));
     }
     return list;
   }
@@ -54,71 +58,60 @@ class Describer {
     return body == ground ? point
                           : turned(body, vec(point) - vec(mechanism_.bodies[body].position));
   }
-  Json link(const std::string& name, const char* type, const std::array<Index, 2>& bodies,
-            const std::array<Vector3, 2>& points) const {
-    return {{"name", name},
-            {"type", type},
-            {"bodies", bodies},
-            {"points", {local(bodies[0], points[0]), local(bodies[1], points[1])}}};
+  Object link(const std::string& name, const char* type, const std::array<Index, 2>& bodies,
+              const std::array<Vector3, 2>& points) const {
+    const std::array ends{local(bodies[0], points[0]), local(bodies[1], points[1])};
+    return Object().add("name", name).add("type", type).add("bodies", bodies).add("points", ends);
   }
 
  private:
   template <class Kind>
-  Json geometry(const Kind& own, const Geometry& any) const {
+  Object geometry(const Kind& own, const Geometry& any) const {
+    Object one;
     if constexpr (std::is_same_v<Kind, shape::Plane>) {
-      return {{"type", "plane"}, {"point", own.point}, {"normal", plain(unit(own.normal))}};
+      one.add("type", "plane").add("point", own.point).add("normal", plain(unit(own.normal)));
     } else if constexpr (std::is_same_v<Kind, shape::Sphere>) {
-      return {{"type", "sphere"}, {"radius", own.radius}};
+      one.add("type", "sphere").add("radius", own.radius);
     } else if constexpr (std::is_same_v<Kind, shape::Box>) {
-      return {{"type", "box"}, {"size", own.size}};
+      one.add("type", "box").add("size", own.size);
     } else if constexpr (requires { own.length; }) {
       const char* type = std::is_same_v<Kind, shape::Capsule> ? "capsule" : "cylinder";
-      return {{"type", type}, {"radius", own.radius}, {"length", own.length}};
+      one.add("type", type).add("radius", own.radius).add("length", own.length);
     } else {
       const TriangleMesh mesh =
           coarsened(surface_of(any), std::max(share_ * count_triangles(any), 100.0));
-      Json one{{"type", "mesh"}, {"smooth", std::is_same_v<Kind, shape::HeightField>}};
-      Json& vertices = one["vertices"] = Json::array();
+      List vertices;
       // A micrometre is as good to look at, and half as long.
       for (const Vector3& vertex : mesh.vertices) {
-        for (const double x : vertex) vertices.push_back(std::round(x * 1e6) / 1e6);
+        for (const double x : vertex) vertices.add(std::round(x * 1e6) / 1e6);
       }
-      Json& triangles = one["triangles"] = Json::array();
-      for (const auto& triangle : mesh.triangles) {
-        for (const Index corner : triangle) triangles.push_back(corner);
-      }
-      return one;
+      one.add("type", "mesh").add("smooth", std::is_same_v<Kind, shape::HeightField>);
+      one.add("vertices", vertices).add("triangles", corners_of(mesh.triangles));
     }
+    return one;
   }
 
   const Mechanism& mechanism_;
   double share_;
 };
 
-Json outline(const Heading& heading, const Vector3& gravity, const Vector3& origin) {
-  Json all{{"title", heading.title},
-           {"gravity", gravity},
-           {"origin", origin},
-           {"columns", heading.columns}};
-  for (const char* list : {"bodies", "ground", "joints", "links", "marks", "meshes"})
-    all[list] = Json::array();
-  return all;
+struct Parts {
+  List bodies, ground, joints, links, marks, meshes;
+};
+
+Object outline(const Heading& heading, const Vector3& gravity, const Vector3& origin,
+               const Parts& parts) {
+  Object all;
+  all.add("title", heading.title).add("gravity", gravity).add("origin", origin);
+  all.add("columns", heading.columns).add("bodies", parts.bodies).add("ground", parts.ground);
+  all.add("joints", parts.joints).add("links", parts.links).add("marks", parts.marks);
+  return all.add("meshes", parts.meshes);
 }
 
-Json mesh_json(const Surface& surface) {
-  Json corners = Json::array();
-  for (const auto& triangle : surface.triangles) {
-    for (const Index corner : triangle) corners.push_back(corner);
-  }
-  return {{"name", surface.name},
-          {"vertices", surface.vertices},
-          {"triangles", std::move(corners)},
-          {"radii", surface.radii},
-          {"field", surface.field}};
-}
-
-std::string text_of(const Json& all) {
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace);
+Object mesh_json(const Surface& surface) {
+  Object mesh;
+  mesh.add("name", surface.name).add("vertices", surface.vertices).add("field", surface.field);
+  return mesh.add("triangles", corners_of(surface.triangles)).add("radii", surface.radii);
 }
 
 }  // namespace
@@ -127,57 +120,55 @@ std::string describe(const Heading& heading, const Scene& scene, const Vector3& 
                      const std::vector<Surface>& surfaces) {
   const Mechanism& mechanism = scene.mechanism;
   const Describer describer(mechanism);
-  Json all = outline(heading, mechanism.gravity, origin);
-  all["ground"] = describer.shapes(mechanism.ground_shapes);
-  for (const Body& body : mechanism.bodies)
-    all["bodies"].push_back({{"name", body.name}, {"shapes", describer.shapes(body.shapes)}});
+  Parts parts;
+  const auto add_body = [&](const std::string& name, const std::vector<Shape>& shapes) {
+    parts.bodies.add(Object().add("name", name).add("shapes", describer.shapes(shapes)));
+  };
+  parts.ground = describer.shapes(mechanism.ground_shapes);
+  for (const Body& body : mechanism.bodies) add_body(body.name, body.shapes);
   for (const Tool& tool : scene.tools) {
-    const std::vector<Shape> shapes{shape_of(tool.kind)};
-    all["bodies"].push_back(
-        {{"name", tool.name.empty() ? "tool" : tool.name}, {"shapes", describer.shapes(shapes)}});
-    if (std::holds_alternative<tool::Tweezers>(tool.kind))
-      all["bodies"].push_back(all["bodies"].back());
+    for (int jaws = std::holds_alternative<tool::Tweezers>(tool.kind) ? 2 : 1; jaws > 0; --jaws)
+      add_body(tool.name.empty() ? "tool" : tool.name, {shape_of(tool.kind)});
   }
-  for (const Surface& surface : surfaces) all["meshes"].push_back(mesh_json(surface));
+  for (const Surface& surface : surfaces) parts.meshes.add(mesh_json(surface));
   for (const Joint& joint : mechanism.joints) {
-    Json one =
+    Object one =
         describer.link(joint.name, joint_types[static_cast<std::size_t>(joint.type)], joint.bodies,
                        {joint.point, joint.second_point.value_or(joint.point)});
-    one["axis"] = describer.turned(joint.bodies[0], unit(joint.axis));
+    one.add("axis", describer.turned(joint.bodies[0], unit(joint.axis)));
     if (joint.type == JointType::rolling_disc) {
-      one["radius"] = joint.radius;
-      one["disc_axis"] = describer.turned(joint.bodies[1], unit(joint.axis));
-      one["normal"] = describer.turned(joint.bodies[0], unit(joint.second_axis));
+      one.add("radius", joint.radius);
+      one.add("disc_axis", describer.turned(joint.bodies[1], unit(joint.axis)));
+      one.add("normal", describer.turned(joint.bodies[0], unit(joint.second_axis)));
     }
-    all["joints"].push_back(std::move(one));
+    parts.joints.add(one);
   }
   for (const Force& force : mechanism.forces) {
     if (const auto* own = std::get_if<Spring>(&force))
-      all["links"].push_back(describer.link(own->name, "spring", own->bodies, own->points));
+      parts.links.add(describer.link(own->name, "spring", own->bodies, own->points));
     if (const auto* own = std::get_if<Cylinder>(&force))
-      all["links"].push_back(describer.link(own->name, "cylinder", own->bodies, own->points));
+      parts.links.add(describer.link(own->name, "cylinder", own->bodies, own->points));
   }
   for (const Probe& probe : scene.probes) {
     if (probe.type != ProbeType::position || probe.deformable) continue;
-    all["marks"].push_back({{"name", probe.name},
-                            {"body", probe.body},
-                            {"point", describer.local(probe.body, probe.point)}});
+    const Vector3 point = describer.local(probe.body, probe.point);
+    parts.marks.add(Object().add("name", probe.name).add("body", probe.body).add("point", point));
   }
-  return text_of(all);
+  return outline(heading, mechanism.gravity, origin, parts).text();
 }
 
 std::string describe(const Heading& heading, const BallSettings& settings, const Vector3& origin) {
-  Json all = outline(heading, settings.gravity, origin);
   const bool are_alike =
       std::ranges::adjacent_find(settings.radii, std::not_equal_to()) == settings.radii.end();
-  all["box"] = {
-      {"low", settings.low}, {"high", settings.high}, {"dimensions", settings.dimensions}};
-  all["meshes"].push_back(mesh_json(
+  Parts parts;
+  parts.meshes.add(mesh_json(
       {"balls",
        settings.positions.size(),
        {},
        are_alike && !settings.radii.empty() ? std::vector{settings.radii[0]} : settings.radii}));
-  return text_of(all);
+  Object box;
+  box.add("low", settings.low).add("high", settings.high).add("dimensions", settings.dimensions);
+  return outline(heading, settings.gravity, origin, parts).add("box", box).text();
 }
 
 }  // namespace turnbuckle::detail

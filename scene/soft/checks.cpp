@@ -123,6 +123,7 @@ void check_deformables(const Scene& scene) {
         scene.balls ? "they do not mix with deformables" : "there is nothing for them to work on",
         scene.balls ? "Use a deformable of loose grains" : "Add a deformable");
   }
+  soft::check_range("time.step", scene.time.step, 1e-9, 1e3);
   if (scene.time.step_error.value_or(0) > 0) {
     throw Error(ErrorCode::unsupported, "time.step_error", "deformables take fixed steps",
                 "Leave it out");

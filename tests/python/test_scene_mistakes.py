@@ -23,7 +23,8 @@ def mistakes(path, value):
     elif isinstance(value, list) and value:
         yield from ([], [*value, value[0]], [0] * len(value))
     elif not isinstance(value, dict | list | bool) and (isinstance(path[-1], str) or path[-1] == 0):
-        yield from (-1, 0, 1e-12, 1e300)
+        # A step of 1e-12 is allowed, and would only take long.
+        yield from (-1, 0, 1e-30 if path[-1] in ("step", "output_every") else 1e-12, 1e300)
 
 
 def error_of_run(path):

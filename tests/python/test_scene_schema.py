@@ -104,7 +104,7 @@ def test_the_reader_has_the_schemas_keys_and_no_others(samples):
             # These make another kind of probe of it, for which its own keys are then unknown.
             if path[:1] == ("probes",) and word in ("deformable", "vertex"):
                 continue
-            assert is_unknown(scene, (*path, word), None, word) == (word not in keys), (path, word)
+            assert is_unknown(scene, (*path, word), [], word) == (word not in keys), (path, word)
     assert not left, "tests/samples has no such object"
 
 

@@ -26,7 +26,11 @@ TEST_P(Faults, GrowthIsSeenWhenTheLargestEntriesHaveBecomeZero) {
     CooMatrix<double> all(size, size);
     for (Index i = 0; i < size; ++i) {
       for (Index j = 0; j < size; ++j)
-        all.add(i, j, i == j || j == size - 1 ? 1 + 0.01 * i : i > j ? below : j == i + 1 ? above : 0);
+        all.add(i, j,
+                i == j || j == size - 1 ? 1 + 0.01 * i
+                : i > j                 ? below
+                : j == i + 1            ? above
+                                        : 0);
     }
     return all;
   };
