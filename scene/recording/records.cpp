@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cerrno>
 #include <cstring>
 
 #include "turnbuckle/core/error.hpp"
@@ -49,6 +50,7 @@ RecordReader::RecordReader(const std::filesystem::path& path) {
   std::error_code failure;
   left_ = file_size(path, failure);
   if (!failure) file_.open(path, std::ios::binary);
+  if (!failure && !file_.is_open() && errno == ENOMEM) throw std::bad_alloc();
   if (!file_.is_open()) {
     throw Error(ErrorCode::file_access, path.string(),
                 "there is no recording here that can be read",
