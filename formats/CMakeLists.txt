@@ -12,6 +12,10 @@ turnbuckle_module(formats
 turnbuckle_headers(formats thrust/sort.h libthrust-dev
   PATHS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl)
 target_compile_definitions(turnbuckle_formats PRIVATE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+# Its radix sort passes a null reference as a tag, which it never reads.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=.*undefined")
+  set_property(SOURCE sort_keys.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
+endif()
 
 if(TURNBUCKLE_HAS_CUDA)
   target_sources(turnbuckle_cuda PRIVATE cuda/sort_keys.cu)

@@ -1,4 +1,6 @@
 // Making a simulation, naming its parts, and moving it.
+#include <fmt/format.h>
+
 #include "bindings/c/scene/handle.hpp"
 #include "scene/corrections.hpp"
 #include "scene/set_solver.hpp"

@@ -1,6 +1,6 @@
 #include "bindings/c/solvers/convert.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
