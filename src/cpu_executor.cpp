@@ -32,8 +32,10 @@ void CpuExecutor::run_on_threads(std::size_t workers, std::size_t count, Task ta
   // An exception that left a thread would end the process. Of several, the first is thrown.
   std::atomic<bool> has_failed = false;
   std::exception_ptr failure;
-#pragma omp parallel for num_threads(static_cast<int>(workers)) schedule(static, 1)
-  for (std::size_t worker = 0; worker < workers; ++worker) {
+  // Not "omp for", at each of which some builds of LLVM's OpenMP allocate.
+#pragma omp parallel num_threads(static_cast<int>(workers))
+  for (std::size_t worker = omp_get_thread_num(); worker < workers;
+       worker += omp_get_num_threads()) {
     try {
       task(work, worker, count * worker / workers, count * (worker + 1) / workers);
     } catch (...) {
