@@ -14,10 +14,16 @@ void require(bool holds) {
   if (!holds) throw std::out_of_range("");
 }
 
+/// The library would convert any number, even one that does not fit.
+Index whole(const Json& value) {
+  require(value.is_number_integer() && std::abs(value.get<double>()) < 1 << 30);
+  return value.get<Index>();
+}
+
 std::vector<std::array<Index, 3>> triangles_of(const Json& list, std::size_t vertices) {
   std::vector<std::array<Index, 3>> triangles(list.size() / 3);
   for (std::size_t k = 0; k < 3 * triangles.size(); ++k) {
-    const auto corner = list.at(k).get<std::size_t>();
+    const auto corner = static_cast<std::size_t>(whole(list.at(k)));
     require(corner < vertices);
     triangles[k / 3][k % 3] = static_cast<Index>(corner);
   }
@@ -89,12 +95,12 @@ void Recording::parse_description() {
   for (const Json& body : all.at("bodies")) bodies.push_back({shapes_of(body.at("shapes")), {}});
   for (const Json& joint : all.at("joints")) {
     for (const std::size_t side : {0, 1}) {
-      const Index body = joint.at("bodies").at(side);
+      const Index body = whole(joint.at("bodies").at(side));
       if (body >= 0) bodies.at(body).joints.push_back(joint.at("points").at(side));
     }
   }
   for (const Json& mesh : all.at("meshes")) {
-    const std::size_t count = mesh.at("vertices");
+    const std::size_t count = whole(mesh.at("vertices"));
     meshes.push_back(
         {count, triangles_of(mesh.at("triangles"), count), mesh.at("radii"), mesh.at("field")});
     const std::size_t radii = meshes.back().radii.size();

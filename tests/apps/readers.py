@@ -1,6 +1,7 @@
 """A small file for every reader, and a command whose result depends on it."""
 
 import json
+import re
 import shutil
 import struct
 import subprocess
@@ -103,12 +104,15 @@ class ReaderTest(CommandTest):
             errors="replace",
             timeout=300,
         )
+        messages = re.sub(
+            r"(?m)^ *\d+% done.*\n", "", done.stderr
+        )  # A slow run shows its progress.
         if done.returncode != 0:
-            return done.returncode, done.stderr, None
+            return done.returncode, messages, None
         result = json.loads(done.stdout)
         for varying in "stepping_seconds", "step_us", "bytes", "seconds", "peak_memory_mb":
             result.pop(varying, None)
         for file in out.rglob("*"):
             if file.suffix in (".csv", ".mtx", ".txt", ".pvd", ".vtu"):
                 result[file.name] = file.read_text()
-        return 0, done.stderr, result
+        return 0, messages, result
