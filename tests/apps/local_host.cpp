@@ -1,5 +1,4 @@
 // The command within a host that takes its locale from the environment, in C and in C++.
-#include <clocale>
 #include <cstdio>
 #include <locale>
 
@@ -7,7 +6,7 @@
 
 int main(int count, char** words) {
   std::locale::global(std::locale(""));
-  if (*std::localeconv()->decimal_point != ',') {
+  if (std::use_facet<std::numpunct<char>>(std::locale()).decimal_point() != ',') {
     std::fputs("The environment names no locale with a decimal comma.\n", stderr);
     return 3;
   }

@@ -85,7 +85,8 @@ void RandomSystem::draw_scales() {
     const bool has_penalties = below(3) == 0;
     Reals drawn(size_);
     for (double& scale : drawn)
-      scale = std::pow(10, decades * (has_penalties ? below(6) / 5 : uniform(random_)));
+      scale =
+          std::pow(10, decades * (has_penalties ? (below(6) == 5 ? 1.0 : 0.0) : uniform(random_)));
     return drawn;
   };
   row_scales_ = scales();
