@@ -14,9 +14,6 @@ void copy_whole(const Variables& from, Variables& to) try {
   throw;
 }
 
-}  // namespace
-namespace {
-
 Vec3 centre_of(const Equations& equations, std::size_t solid) {
   return vec(equations.solids[solid].position) - equations.coordinates.origin;
 }
@@ -78,8 +75,8 @@ StartResult Stepper::start(Variables& state) {
   });
   StartResult result{follow_twists()};
   if (!result) {
-    copy_whole(equations_.start,
-               state);  // So that the caller can still read it, and report the failure.
+    // So that the caller can still read the state, and report the failure.
+    copy_whole(equations_.start, state);
     return result;
   }
   for (std::size_t solid = 0; solid < twists_.size(); ++solid) {
