@@ -22,6 +22,7 @@ class Conserving final : public ImplicitStepper {
   Status iterate(const NodeVector* spare_load, int most_iterations, Progress& progress) {
     place_midpoint();
     begin_newton(step_ * step_ / 2, 1);
+    bool doubted = false;
     for (progress = Progress::going_on;
          progress == Progress::going_on && result_.iterations < most_iterations;) {
       if (spare_load == nullptr) {
@@ -50,6 +51,10 @@ class Conserving final : public ImplicitStepper {
         renew_tangent();
         progress = Progress::going_on;
       }
+      // For a body that turns fast, only every other correction is slow.
+      const bool doubts = progress == Progress::settled && !doubted && spare_load == nullptr;
+      if (doubts) progress = Progress::going_on;
+      doubted = doubts;
     }
     return Status::ok;
   }

@@ -133,6 +133,18 @@ class ContactStep final : public ImplicitStepper {
     return contact_solver_.begin_step(now_.velocities) ? iterate() : Status::too_many_contacts;
   }
 
+  // The step's factor has the gradients of its middle. Projecting along those feeds a fast spin's
+  // wobble, while a projection that is orthogonal in the mass can only take energy away.
+  Status project_velocities() {
+    constraints_.velocity_bias(moment(), rows_);
+    begin_projection(now_.velocities);
+    if (constraints_.largest(rows_) <= step_ * negligible_ / 100) return Status::ok;
+    if (largest_turn(increment_) > fast_turn) return mend_velocities();
+    const Status status = solve();
+    end_projection(now_.velocities);
+    return status;
+  }
+
   Status take_part() {
     clock_.lap(nullptr);
     contacts_.begin_step();
@@ -145,6 +157,8 @@ class ContactStep final : public ImplicitStepper {
       clock_.lap(&PhaseTimes::assembly);
       return Status::ok;
     }
+    // From further out than this, the iteration may find a root where the spin has reversed.
+    if (step_ * largest_turn(from_->velocities) > 1.2) return Status::no_convergence;
     Status status = solve_step();
     // A body that this very step has set off may reach shapes that were not looked for.
     for (int pass = 0; pass < 3 && status == Status::ok; ++pass) {
@@ -167,12 +181,7 @@ class ContactStep final : public ImplicitStepper {
     if (turns_too_far()) return Status::no_convergence;
     contacts_.record(now_.contacts.items);
     forces_.evaluate_mean(*from_, now_, step_);
-    constraints_.velocity_bias(moment(), rows_);
-    begin_projection(now_.velocities);
-    if (constraints_.largest(rows_) > step_ * negligible_ / 100) {
-      if (status = solve(); status != Status::ok) return status;
-      end_projection(now_.velocities);
-    }
+    if (status = project_velocities(); status != Status::ok) return status;
 
     // The iteration leaves errors that look like slack, and small slack is slow to do harm.
     if (result_.constraint_error > 1e-8 * equations_.coordinates.largest_size ||
@@ -218,6 +227,7 @@ class ContactStep final : public ImplicitStepper {
   }
 
   static constexpr double least_acceleration = 10;  // The tolerance is a share of at least this.
+  static constexpr double fast_turn = 0.1;          // In a step. Gains below it are 1e-9 a step.
 
   // An acceleration that is lost beside gravity.
   double negligible_ = options_.tolerance * vec(model_.mechanism().gravity).norm();

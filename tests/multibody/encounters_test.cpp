@@ -78,6 +78,56 @@ TEST(Encounter, AWobblingCoinStaysOnTop) {
   }
 }
 
+/// Four links swing with a load, high above a floor. The third spins about its own axis.
+Mechanism chain_with_a_spinning_link(double spin) {
+  const Vector3 along{0, std::sin(0.3), -std::cos(0.3)};
+  const auto at = [&](double links) {
+    return Vector3{0, 0.0926 * links * along[1], 5 + 0.0926 * links * along[2]};
+  };
+  Mechanism mechanism = on_floor({});
+  for (Index k = 0; k < 5; ++k) {
+    mechanism.bodies.push_back({.mass = 0.8,
+                                .position = at(k + 0.5),
+                                .inertia = {0.0012, 0.0012, 0.000237},
+                                .orientation = {std::cos(0.15), std::sin(0.15), 0, 0}});
+    mechanism.joints.push_back(
+        {.type = JointType::spherical, .bodies = {k == 0 ? ground : k - 1, k}, .point = at(k)});
+  }
+  mechanism.bodies[2].angular_velocity = {0, spin * along[1], spin * along[2]};
+  mechanism.bodies[4] = box(160, {0.1, 0.1, 0.1}, at(5.5));
+  return mechanism;
+}
+
+double spin_of_the_link(const Motion& motion) {
+  const Vector3 spin = motion.model.twist(motion.state, 2).angular_velocity;
+  const Vector3 axis = motion.model.pose(motion.state, 2).axes[2];
+  return -(spin[0] * axis[0] + spin[1] * axis[1] + spin[2] * axis[2]);
+}
+
+// No torque acts about the link's axis. A step may lose a little of a spin that is nearly too fast
+// for it, but must neither add to it nor reverse it.
+TEST(Encounter, ALinkOfASwingingChainDoesNotSpinUp) {
+  for (const double spin : {300.0, 900.0, 2400.0, 2800.0}) {
+    Motion motion(chain_with_a_spinning_link(spin));
+    const double spin_energy = 0.000237 * spin * spin / 2;
+    const double energy = motion.energy();
+    for (int k = 1; k <= 10; ++k) {
+      ASSERT_LT(motion.run_to(0.5 * k).energy(), energy + 1e-4 * spin_energy) << spin;
+      ASSERT_LT(spin_of_the_link(motion), spin + 1e-3) << spin;
+      ASSERT_GT(spin_of_the_link(motion), 0.99 * spin) << spin;
+    }
+  }
+}
+
+TEST(Encounter, TheConservingSchemeKeepsSuchASpin) {
+  for (const double spin : {200.0, 300.0, 600.0, 900.0}) {
+    Mechanism mechanism = chain_with_a_spinning_link(spin);
+    mechanism.ground_shapes.clear();
+    Motion motion(mechanism, {.scheme = Scheme::conserving});
+    EXPECT_NEAR(spin_of_the_link(motion.run_to(1)), spin, 1e-3);
+  }
+}
+
 TEST(Encounter, WhatRocksKeepsItsSwing) {
   for (const double friction : {0.0, 0.5}) {
     Body body = ball({0.04 * std::sin(0.2), 0, 0.1 - 0.04 * std::cos(0.2)});
