@@ -7,6 +7,8 @@
 #include "collision/narrow/convex.hpp"
 #include "collision/narrow/ray.hpp"
 #include "collision/placed_shape.hpp"
+#include "collision/room.hpp"
+#include "src/checks.hpp"
 #include "turnbuckle/core/error.hpp"
 
 namespace turnbuckle {
@@ -23,12 +25,8 @@ struct Member {
 };
 
 Member member_of(const Collider& collider, std::size_t number) {
-  try {
-    check_shape(collider.shape, collider.body < 0);
-  } catch (const Error& error) {
-    throw Error(error.code(), fmt::format("colliders[{}].{}", number, error.place()),
-                error.problem(), error.remedy());
-  }
+  detail::within(fmt::format("colliders[{}]", number),
+                 [&] { check_shape(collider.shape, collider.body < 0); });
   return {std::make_unique<PlacedShape>(collider.shape), collider.body, collider.shape.groups,
           collider.shape.collides_with};
 }
@@ -131,7 +129,7 @@ CollisionWorld::CollisionWorld(std::span<const Collider> colliders,
   }
   std::ranges::sort(own.excluded);
   const auto moving = static_cast<Index>(std::count(is_fixed.begin(), is_fixed.end(), false));
-  own.max_contacts = options.max_contacts > 0 ? options.max_contacts : 32 * moving + 256;
+  own.max_contacts = detail::room_for_contacts(options.max_contacts, moving);
   own.contacts.reserve(own.max_contacts);
   own.of_pair.reserve(Manifold::most_in_all);
   own.finder =

@@ -21,13 +21,7 @@ void check_finite(const char* place, std::span<const double> values, std::size_t
 
 void check_model(const ReducedModel& model, const Mesh& mesh) {
   const std::size_t size = model.basis.columns();
-  if (size == 0 || std::cmp_not_equal(model.basis.rows(), 3 * mesh.vertices.size())) {
-    fail("model.basis",
-         fmt::format("it is {} x {}, and the mesh has {} vertices", model.basis.rows(), size,
-                     mesh.vertices.size()),
-         "Give the mesh that it was made for: a basis has three rows for each vertex");
-  }
-  check_finite("model.basis", model.basis.values(), model.basis.values().size());
+  detail::check_basis("model.basis", model.basis, mesh.vertices.size());
   if (const auto& forces = model.polynomial) {
     if (std::cmp_not_equal(forces->size, size)) {
       fail("model.polynomial",
@@ -55,6 +49,17 @@ detail::fem::Solid checked_solid(const FemBody& body) {
 }
 
 }  // namespace
+
+void detail::check_basis(const char* place, const DenseMatrix<double>& basis,
+                         std::size_t vertices) {
+  if (basis.columns() == 0 || std::cmp_not_equal(basis.rows(), 3 * vertices)) {
+    fail(place,
+         fmt::format("it is {} x {}, and the mesh has {} vertices", basis.rows(), basis.columns(),
+                     vertices),
+         "Give the mesh that it was made for: a basis has three rows for each vertex");
+  }
+  check_finite(place, basis.values(), basis.values().size());
+}
 
 void detail::check_body(const FemBody& body) {
   const Mesh& mesh = body.mesh;

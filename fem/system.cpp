@@ -17,7 +17,7 @@ namespace {
 FemBody checked(FemBody body, const FemOptions& options) {
   detail::check_body(body);
   check_vector("gravity", options.gravity);
-  check_range("step", options.step, 1e-9, 1e3);
+  check_step("step", options.step);
   return body;
 }
 

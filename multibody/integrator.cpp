@@ -3,23 +3,21 @@
 #include <fmt/core.h>
 
 #include "multibody/stepper.hpp"
+#include "src/checks.hpp"
 
 namespace turnbuckle {
 
 IntegratorOptions detail::checked(const IntegratorOptions& options) {
-  const auto within = [](const char* name, double value, double least, double most) {
-    if (value >= least && value <= most) return;
-    throw Error(ErrorCode::invalid_argument, fmt::format("IntegratorOptions::{}", name),
-                fmt::format("{} is out of range", value),
-                fmt::format("Use {:g} to {:g}", least, most));
+  const auto check = [](const char* name, double value, double least, double most) {
+    check_range(fmt::format("IntegratorOptions::{}", name), value, least, most);
   };
-  within("step", options.step, min_step, max_step);
-  within("spectral_radius", options.spectral_radius, 0, 1);
-  within("penalty", options.penalty, 0, 1e60);
-  within("tolerance", options.tolerance, 1e-14, 0.1);
-  within("max_iterations", options.max_iterations, 1, 10000);
-  within("step_error", options.step_error, 0, 1e30);
-  within("scheme", static_cast<int>(options.scheme), 0, static_cast<int>(Scheme::runge_kutta));
+  check("step", options.step, min_step, max_step);
+  check("spectral_radius", options.spectral_radius, 0, 1);
+  check("penalty", options.penalty, 0, 1e60);
+  check("tolerance", options.tolerance, 1e-14, 0.1);
+  check("max_iterations", options.max_iterations, 1, 10000);
+  check("step_error", options.step_error, 0, 1e30);
+  check("scheme", static_cast<int>(options.scheme), 0, static_cast<int>(Scheme::runge_kutta));
   return options;
 }
 

@@ -52,8 +52,7 @@ void PbdSystem::Workspace::add_surroundings(const PbdSurroundings& surroundings)
                        const Frame& frame) {
     for (std::size_t k = 0; k < shapes.size(); ++k) {
       within(fmt::format("{}[{}]", owner, k), [&] { check_shape(shapes[k], paths.empty()); });
-      if ((shapes[k].collides_with & 1) != 0 && shapes[k].groups != 0)
-        obstacles_.add(shapes[k], static_cast<Index>(paths.size()));
+      if (meets_soft_bodies(shapes[k])) obstacles_.add(shapes[k], static_cast<Index>(paths.size()));
     }
     paths.push_back({frame});
   };

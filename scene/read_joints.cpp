@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "scene/joint_names.hpp"
 #include "scene/reader.hpp"
 
 namespace turnbuckle::detail {
@@ -11,9 +12,6 @@ struct JointForm {
   std::string_view own_key{};  // That no other type has.
 };
 
-constexpr std::array<std::string_view, 10> joint_types{
-    "revolute",    "spherical", "prismatic", "universal", "fixed",
-    "cylindrical", "planar",    "screw",     "distance",  "rolling_disc"};
 constexpr std::array<JointForm, 10> joint_forms{{{JointType::revolute, 1},
                                                  {JointType::spherical, 0},
                                                  {JointType::prismatic, 1},

@@ -88,12 +88,8 @@ std::array<Vector3, 2> Reader::two_points(const JsonValue& item) const {
 Coordinate Reader::coordinate(const JsonValue& value) const {
   if (value.kind() != Kind::object) return {joints[value], 0};
   value.allow_keys({"joint", "index"});
-  double index = 0;
-  value.read("index", index);
-  if (index != 0 && index != 1 && index != 2) {
-    value["index"].fail(fmt::format("there is no coordinate {}", index), "Use 0, 1 or 2");
-  }
-  return {joints[value["joint"]], static_cast<int>(index)};
+  const auto index = value.find("index");
+  return {joints[value["joint"]], index ? index->whole(0, 2) : 0};
 }
 
 Signal Reader::signal(const JsonValue& value) const {

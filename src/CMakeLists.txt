@@ -1,7 +1,7 @@
 turnbuckle_module(core
-  aligned_vector.cpp colouring.cpp cpu_executor.cpp cuda_loader.cpp device_memory.cpp encoding.cpp
-  error.cpp file_set.cpp files.cpp foreign_files.cpp instruction_set.cpp status.cpp text.cpp
-  version.cpp)
+  aligned_vector.cpp checks.cpp colouring.cpp cpu_executor.cpp cuda_loader.cpp device_memory.cpp
+  encoding.cpp error.cpp file_set.cpp files.cpp foreign_files.cpp instruction_set.cpp status.cpp
+  text.cpp version.cpp)
 turnbuckle_headers(core fast_float/fast_float.h libfast-float-dev)
 # The run-time libraries go by name, so that a host needs neither C++ nor OpenMP in its project.
 target_link_libraries(turnbuckle_core PRIVATE $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>

@@ -200,4 +200,10 @@ void OutputFile::fail() const {
               "Check that the folder exists, is writable and has room");
 }
 
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
 }  // namespace turnbuckle::detail

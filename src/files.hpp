@@ -57,4 +57,7 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+/// Through an OutputFile.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace turnbuckle::detail

@@ -138,7 +138,7 @@ class Balls::Workspace {
       wait_for_tally();
     }
     if (tally().contacts > 0) {
-      device_->for_one_team(LastRounds{round});
+      device_->for_each_team(1, 0, LastRounds{round});
       wait_for_tally();
     }
     collisions += found - tally().spared;

@@ -124,7 +124,8 @@ void Obstacles::prepare(Obstacle& own, const shape::Mesh& mesh) {
     vertices.push_back(own.frame.to_world(to_vec(vertex)));
   std::vector<std::array<Index, 3>> triangles = mesh.triangles;
   std::erase_if(triangles, [&](const auto& t) {
-    return !has_normal(vertices[t[0]], vertices[t[1]], vertices[t[2]]);
+    const auto at = [&](int k) { return to_vec(mesh.vertices[t[k]]); };
+    return !has_normal(at(0), at(1), at(2));
   });
   const std::vector<TreeNode> nodes = make_box_tree(vertices, triangles);
   own.parts = {count_of(nodes_), count_of(nodes)};

@@ -40,12 +40,6 @@ void fail(const std::string& place, std::string problem, std::string remedy, Err
   throw Error(code, place, std::move(problem), std::move(remedy));
 }
 
-void check_range(const std::string& place, double value, double least, double most) {
-  if (value >= least && value <= most) return;
-  fail(place, fmt::format("{} is out of range", value),
-       fmt::format("Use {:g} to {:g}", least, most));
-}
-
 void check_vector(const char* place, const Vector3& vector) {
   for (const double value : vector) {
     if (!(std::abs(value) <= 1e15)) check_range(place, value, -1e15, 1e15);

@@ -3,17 +3,21 @@
 #include <string>
 
 #include "collision/soft/substance.hpp"
+#include "src/checks.hpp"
+#include "turnbuckle/collision/shape.hpp"
 #include "turnbuckle/collision/tool.hpp"
-#include "turnbuckle/core/error.hpp"
 
 // Checks that the methods of deformable bodies share. They throw Error at `place`.
 namespace turnbuckle::detail::soft {
+
+using detail::check_range;
+using detail::within;
 
 inline constexpr std::size_t most_particles = 10'000'000;
 
 [[noreturn]] void fail(const std::string& place, std::string problem, std::string remedy,
                        ErrorCode code = ErrorCode::invalid_argument);
-void check_range(const std::string& place, double value, double least, double most);
+inline void check_step(const char* place, double step) { check_range(place, step, 1e-9, 1e3); }
 void check_vector(const char* place, const Vector3& vector);
 void check_number(const char* place, Index number, std::size_t count);
 void check_pose(const char* place, const Pose& pose);
@@ -28,7 +32,7 @@ void check_makeup(const Mesh& mesh, const Makeup& makeup, bool is_elastic);
 template <class Options>
 void check_run(const Options& options) {
   check_vector("gravity", options.gravity);
-  check_range("step", options.step, 1e-9, 1e3);
+  check_step("step", options.step);
   check_range("threads", options.threads, 0, 1024);
   check_range("threads_per_block", options.threads_per_block, 1, 256);
 }
@@ -37,14 +41,9 @@ void check_run(const Options& options) {
 void warn_of_rounding(const Substance& body, const Vec& gravity, double substep,
                       std::vector<std::string>& warnings);
 
-/// Puts `owner` and a dot before the place of any Error that the work throws.
-template <class Work>
-void within(const std::string& owner, const Work& work) {
-  try {
-    work();
-  } catch (const Error& error) {
-    throw Error(error.code(), owner + '.' + error.place(), error.problem(), error.remedy());
-  }
+/// Soft bodies are in the first group.
+inline bool meets_soft_bodies(const Shape& shape) {
+  return (shape.collides_with & 1) != 0 && shape.groups != 0;
 }
 
 }  // namespace turnbuckle::detail::soft

@@ -69,7 +69,7 @@ void check_batch(const FemBody& body, std::size_t count, const ReducedBatchOptio
   const std::size_t most = max_stored_values / body.model->basis.columns();
   soft::check_range("count", static_cast<double>(count), 0, static_cast<double>(most));
   soft::check_vector("gravity", options.gravity);
-  soft::check_range("step", options.step, 1e-9, 1e3);
+  soft::check_step("step", options.step);
   soft::check_range("threads", options.threads, 0, 1024);
 }
 

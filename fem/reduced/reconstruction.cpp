@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "collision/soft/checks.hpp"
+#include "fem/checks.hpp"
 #include "fem/reduced/device.hpp"
 #include "formats/checks.hpp"
 #include "src/range_executor.hpp"
@@ -17,21 +18,12 @@ namespace {
 using namespace detail;
 using soft::fail;
 
-void check_basis(const DenseMatrix<double>& basis, std::span<const Vector3> rest) {
-  if (basis.columns() == 0 || std::cmp_not_equal(basis.rows(), 3 * rest.size())) {
-    fail("basis",
-         fmt::format("it is {} x {}, and there are {} vertices", basis.rows(), basis.columns(),
-                     rest.size()),
-         "Give the vertices that it was made for: a basis has three rows for each");
-  }
-}
-
 /// carry(of_vertices, of_points) is linear, so it may act on the basis once and for all.
 template <class T, class Carry>
 Reconstruction<T> carried(const DenseMatrix<double>& basis, std::span<const Vector3> rest,
                           std::size_t count, const ReconstructionOptions& options,
                           const Carry& carry) {
-  check_basis(basis, rest);
+  check_basis("basis", basis, rest.size());
   soft::check_range("points", static_cast<double>(count), 0, max_stored_values / 4.0);
   DenseMatrix<double> narrowed(static_cast<Index>(3 * count), basis.columns());
   std::vector<Vector3> field(rest.size()), points(count);
@@ -171,7 +163,7 @@ class Reconstruction<T>::Workspace {
 template <class T>
 Reconstruction<T>::Reconstruction(const DenseMatrix<double>& basis, std::span<const Vector3> rest,
                                   const ReconstructionOptions& options) {
-  check_basis(basis, rest);
+  check_basis("basis", basis, rest.size());
   workspace_ = std::make_unique<Workspace>(basis, rest, options);
 }
 

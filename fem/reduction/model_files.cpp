@@ -65,17 +65,11 @@ SideFile side_file_of(const fs::path& prefix) {
   return side;
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  detail::OutputFile file(path);
-  file.write(bytes);
-  file.commit();
-}
-
 /// Is on the disk once it is made, and is removed again unless it is kept.
 class StagedFile {
  public:
   StagedFile(fs::path path, std::string_view bytes) : path_(std::move(path)) {
-    write_file(path_, bytes);
+    detail::write_file(path_, bytes);
     detail::wait_for_disk(path_);
   }
   StagedFile(const StagedFile&) = delete;
@@ -196,7 +190,7 @@ void write_model(const fs::path& prefix, const FemBody& body, const ModelPlaceme
   stage(basis_file, matrix_bytes<double>(basis));
   if (!placement.display.empty()) basis = carried(basis, Embedding(body.mesh, placement.display));
   stage(display_file, matrix_bytes<float>(basis));
-  write_file(file_of(prefix, side_file), side_file_bytes(side));
+  detail::write_file(file_of(prefix, side_file), side_file_bytes(side));
   for (StagedFile& file : files) file.keep();
   finish_replacing(prefix, side);
 }

@@ -13,18 +13,6 @@ using Values = Pack<double, lanes>;
 constexpr int tile_rows = 4;
 constexpr int tile_columns = lanes == 8 ? 6 : 2;
 
-template <int Count>
-double total(const double* values) {
-  if constexpr (Count == 2) {
-    return values[0] + values[1];
-  } else {
-    using Half = Pack<double, Count / 2>;
-    double folded[Count / 2];
-    (Half::load(values) + Half::load(values + Count / 2)).store(folded);
-    return total<Count / 2>(folded);
-  }
-}
-
 struct Inner {
   static constexpr int step = 1;
 
@@ -47,11 +35,8 @@ struct Inner {
     TURNBUCKLE_UNROLL
     for (int j = 0; j < Columns; ++j) {
       TURNBUCKLE_UNROLL
-      for (int i = 0; i < Rows; ++i) {
-        double parts[lanes];
-        sums[j][i].store(parts);
-        p.c[(column + j) * p.c_stride + row + i] += p.scale * total<lanes>(parts);
-      }
+      for (int i = 0; i < Rows; ++i)
+        p.c[(column + j) * p.c_stride + row + i] += p.scale * lane_sum(sums[j][i]);
     }
   }
 };

@@ -184,14 +184,7 @@ ModalBasis make_basis(const FemBody& body, const BasisOptions& options, const Re
 CubicForces cubic_forces(const FemBody& body, const DenseMatrix<double>& basis,
                          const ReductionWork& work) {
   check_polynomial_size(basis);
-  if (basis.columns() == 0 || std::cmp_not_equal(basis.rows(), 3 * body.mesh.vertices.size())) {
-    fail("basis",
-         fmt::format("it is {} x {}, and the mesh has {} vertices", basis.rows(), basis.columns(),
-                     body.mesh.vertices.size()),
-         "Give a basis with three rows for each vertex");
-  }
-  if (!std::ranges::all_of(basis.values(), [](double value) { return std::isfinite(value); }))
-    fail("basis", "it has a number that is not finite", "Make it again");
+  detail::check_basis("basis", basis, body.mesh.vertices.size());
   return project_forces(checked_solid(body), basis, Algebra(work));
 }
 

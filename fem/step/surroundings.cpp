@@ -55,7 +55,7 @@ Surroundings::Surroundings(const soft::Substance& body, const Mesh& mesh, double
   for (std::size_t k = 0; k < given.shapes.size(); ++k) {
     const Shape& shape = given.shapes[k];
     soft::within(fmt::format("shapes[{}]", k), [&] { check_shape(shape, true); });
-    if ((shape.collides_with & 1) != 0 && shape.groups != 0) obstacles_.add(shape, 0);
+    if (soft::meets_soft_bodies(shape)) obstacles_.add(shape, 0);
   }
   for (Index k = 0; k < std::ssize(given.tools); ++k) {
     soft::within(fmt::format("tools[{}]", k), [&] { soft::check_tool(given.tools[k]); });

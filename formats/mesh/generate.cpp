@@ -43,6 +43,23 @@ std::vector<Vector3> lattice(std::span<const Index> counts, std::span<const doub
   return vertices;
 }
 
+Mesh block_of(std::array<Index, 3> counts, const Vector3& size, const char* function) {
+  Mesh mesh{.vertices = lattice(counts, size, function)};
+  for (Index z = 0; z + 1 < counts[2]; ++z) {
+    for (Index y = 0; y + 1 < counts[1]; ++y) {
+      for (Index x = 0; x + 1 < counts[0]; ++x) {
+        for (Tet tet : detail::meshes::tets_of_cell((x + y + z) % 2 == 1)) {
+          for (Index& k : tet) {
+            k = x + k % 2 + counts[0] * (y + k / 2 % 2 + counts[1] * (z + k / 4));
+          }
+          mesh.tets.push_back(tet);
+        }
+      }
+    }
+  }
+  return mesh;
+}
+
 }  // namespace
 
 const std::array<Tet, 5>& detail::meshes::tets_of_cell(bool is_odd) {
@@ -75,24 +92,11 @@ Mesh make_cloth(std::array<Index, 2> counts, std::array<double, 2> size) {
 }
 
 Mesh make_block(std::array<Index, 3> counts, const Vector3& size) {
-  Mesh mesh{.vertices = lattice(counts, size, "make_block")};
-  for (Index z = 0; z + 1 < counts[2]; ++z) {
-    for (Index y = 0; y + 1 < counts[1]; ++y) {
-      for (Index x = 0; x + 1 < counts[0]; ++x) {
-        for (Tet tet : detail::meshes::tets_of_cell((x + y + z) % 2 == 1)) {
-          for (Index& k : tet) {
-            k = x + k % 2 + counts[0] * (y + k / 2 % 2 + counts[1] * (z + k / 4));
-          }
-          mesh.tets.push_back(tet);
-        }
-      }
-    }
-  }
-  return mesh;
+  return block_of(counts, size, "make_block");
 }
 
 Mesh make_pebble(std::array<Index, 3> counts, const Vector3& size) {
-  Mesh mesh = make_block(counts, size);
+  Mesh mesh = block_of(counts, size, "make_pebble");
   for (Vector3& vertex : mesh.vertices) {
     Vector3 squares{};
     for (int k = 0; k < 3; ++k) squares[k] = std::pow(2 * vertex[k] / size[k], 2);

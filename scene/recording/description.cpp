@@ -1,5 +1,6 @@
 // Writes what does not change from frame to frame.
 #include "multibody/algebra.hpp"
+#include "scene/joint_names.hpp"
 #include "scene/recording/drawn.hpp"
 #include "scene/recording/frame.hpp"
 #include "scene/recording/json_text.hpp"
@@ -13,11 +14,6 @@ using json::Object;
 
 /// Shared between the meshes, so that a page stays small.
 constexpr double most_triangles = 60'000;
-
-constexpr std::array joint_types{"revolute", "spherical",   "prismatic", "universal",
-                                 "fixed",    "cylindrical", "planar",    "screw",
-                                 "distance", "rolling_disc"};
-static_assert(joint_types.size() == static_cast<std::size_t>(JointType::rolling_disc) + 1);
 
 List corners_of(const std::vector<std::array<Index, 3>>& triangles) {
   List corners;
@@ -58,10 +54,14 @@ class Describer {
     return body == ground ? point
                           : turned(body, vec(point) - vec(mechanism_.bodies[body].position));
   }
-  Object link(const std::string& name, const char* type, const std::array<Index, 2>& bodies,
+  Object link(const std::string& name, std::string_view type, const std::array<Index, 2>& bodies,
               const std::array<Vector3, 2>& points) const {
     const std::array ends{local(bodies[0], points[0]), local(bodies[1], points[1])};
-    return Object().add("name", name).add("type", type).add("bodies", bodies).add("points", ends);
+    return Object()
+        .add("name", name)
+        .add("type", std::string(type))
+        .add("bodies", bodies)
+        .add("points", ends);
   }
 
  private:

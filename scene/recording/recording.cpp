@@ -104,7 +104,7 @@ void Recording::parse_description() {
     meshes.push_back(
         {count, triangles_of(mesh.at("triangles"), count), mesh.at("radii"), mesh.at("field")});
     const std::size_t radii = meshes.back().radii.size();
-    require(count < 1U << 30 && (radii <= 1 || radii == count));
+    require(radii <= 1 || radii == count);
   }
 }
 

@@ -87,12 +87,6 @@ std::string grid_of(const Picture& picture, const std::string& cells,
       data_array("Float64", "Points", 3, picture.points), cells, fields_of(picture, recording));
 }
 
-void write_file(const fs::path& path, std::string_view text) {
-  detail::OutputFile file(path);
-  file.write(text);
-  file.commit();
-}
-
 }  // namespace
 
 void detail::check_series_is_ours(const fs::path& directory) {
@@ -120,14 +114,14 @@ std::size_t write_vtk(const fs::path& directory, double most_bytes) {
     if (!thinning.keeps_next()) return;
     picture.show(frame);
     const std::string name = frame_name(fresh.size());
-    write_file(files.place() / fresh.emplace_back(name).filename(),
-               grid_of(picture, cells, recording));
+    detail::write_file(files.place() / fresh.emplace_back(name).filename(),
+                       grid_of(picture, cells, recording));
     list += fmt::format("<DataSet timestep=\"{:.15g}\" file=\"{}\"/>\n", frame.time, name);
   });
-  write_file(files.place() / fresh.emplace_back(detail::series_name),
-             fmt::format("{}<VTKFile type=\"Collection\" "
-                         "version=\"0.1\">\n<Collection>\n{}</Collection>\n</VTKFile>\n",
-                         opening, list));
+  detail::write_file(files.place() / fresh.emplace_back(detail::series_name),
+                     fmt::format("{}<VTKFile type=\"Collection\" "
+                                 "version=\"0.1\">\n<Collection>\n{}</Collection>\n</VTKFile>\n",
+                                 opening, list));
   files.replace(old, fresh);
   return fresh.size() - 1;
 }

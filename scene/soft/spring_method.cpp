@@ -1,4 +1,5 @@
 #include "collision/placed_shape.hpp"
+#include "collision/soft/checks.hpp"
 #include "scene/soft/checks.hpp"
 #include "scene/soft/method.hpp"
 
@@ -81,9 +82,7 @@ Eigen::AlignedBox3d true_region(const VoxelGrid& grid, const std::vector<Shape>&
 
 std::vector<Shape> shapes_met(const Scene& scene) {
   std::vector<Shape> shapes = scene.mechanism.ground_shapes;
-  std::erase_if(shapes, [](const Shape& shape) {
-    return (shape.collides_with & 1) == 0 || shape.groups == 0;
-  });
+  std::erase_if(shapes, [](const Shape& shape) { return !soft::meets_soft_bodies(shape); });
   return shapes;
 }
 

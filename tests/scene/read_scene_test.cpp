@@ -143,7 +143,7 @@ TEST(ReadScene, ChecksWhatPartsReferTo) {
       {R"("input": "lever")", R"("input": "leaver")", R"(Did you mean "lever"?)"},
       {R"("name": "lead")", R"("name": "shaft")", R"(joints[1].name: the name "shaft" is taken)"},
       {R"("name": "ram")", R"("name": "push")", R"(forces[3].name: the name "push" is taken)"},
-      {R"("index": 1)", R"("index": 0.5)", "Use 0, 1 or 2"},
+      {R"("index": 1)", R"("index": 0.5)", "Use a whole number from 0 to 2"},
       {R"("index": 1)", R"("index": 2)", "s.json:16: constraints[0].coordinates"},
       {R"("joint": "table")", R"("joint": "lead")", "probes[0].coordinate: the joint has no"},
       {R"("force": "ram")", R"("force": "push")", "s.json:29: probes[1].force: this kind"},

@@ -47,9 +47,7 @@ nb::tuple read_file(const nb::bytes& name) {
 }
 
 void write_file(const nb::bytes& path, const nb::bytes& text) {
-  detail::OutputFile file(bytes_of(path));
-  file.write({text.c_str(), text.size()});
-  file.commit();
+  detail::write_file(bytes_of(path), {text.c_str(), text.size()});
 }
 
 void check(const nb::dict& given) {
