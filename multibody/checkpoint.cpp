@@ -121,6 +121,7 @@ State Model::load(std::span<const std::byte> checkpoint) const {
   const std::size_t left = body.size() - next;
   if (left % words_of_contact != 0)
     refuse("it is damaged or cut short", "Use an earlier one, and copy it as a binary file");
+  now.contacts.reserve(compiled_->contact.capacity);
   now.contacts.items.resize(left / words_of_contact);
   const std::vector<Index>& owners = compiled_->contact.bodies;
   for (Contact& contact : now.contacts.items) {

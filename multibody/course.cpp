@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "turnbuckle/multibody/integrator.hpp"
+
 namespace turnbuckle::detail {
 
 Curve::Curve(const Table& table) {
@@ -52,6 +54,18 @@ Sample Curve::level_beyond(double x) const {
   return x >= knots_.back().x ? Sample{knots_.back().y} : straight_beyond(x);
 }
 
+Sample Curve::seen_through(double window, double x) const {
+  const Sample own = level_beyond(x);
+  if (own.rate == 0) return own;
+  const auto to = std::ranges::upper_bound(knots_, x, {}, &Knot::x);
+  const auto from = std::prev(to);
+  if (2 * (to->x - from->x) >= window) return own;
+  const double most = 2 / window *
+                      (std::abs(from->y - level_beyond(from->x - window).value) +
+                       std::abs(level_beyond(to->x + window).value - to->y));
+  return std::abs(own.rate) <= most ? own : Sample{own.value, std::copysign(most, own.rate)};
+}
+
 double Curve::area_to(double x) const {
   const Knot k = piece_at(x);
   const double d = x - k.x;
@@ -72,8 +86,8 @@ Course::Course(const Signal& signal, std::span<const Input> inputs) {
   }
 }
 
-Sample Course::played(double time) const {
-  if (!curve_.is_empty()) return curve_.level_beyond(time);
+Sample Course::played(double time, double step) const {
+  if (!curve_.is_empty()) return curve_.seen_through(step, time);
   const auto* sine = std::get_if<Sine>(&signal_);
   if (sine == nullptr) return {std::get<double>(signal_)};
   const double pace = 2 * std::numbers::pi * sine->frequency;
@@ -93,9 +107,10 @@ double Course::held(const Moment& moment) const {
 Sample Course::smooth(const Moment& moment) const {
   using enum InputState::Field;
   if (moment.state.at_rest) return {held(moment)};
-  if (input_ < 0) return played(moment.time);
+  const double window = std::max(moment.state.step, min_step);
+  if (input_ < 0) return played(moment.time, window);
   const double* input = &moment.state.inputs[std::size_t{fields} * input_];
-  if (input[stage] != double{InputState::following}) return played(moment.time);
+  if (input[stage] != double{InputState::following}) return played(moment.time, window);
   const double d = moment.time - input[time];
   const double rate = input[slope] + input[step] / 2 * input[acceleration];
   return {input[value] + d * (rate + d * input[acceleration] / 2), rate + d * input[acceleration],
@@ -109,7 +124,7 @@ void advance_inputs(std::span<const Course> courses, double time, double step,
     double* input = &inputs[k * In::fields];
     if (input[In::stage] == double{In::never_set}) continue;
     if (input[In::stage] == double{In::first_set}) {
-      const Sample before = courses[k].played(time);
+      const Sample before = courses[k].played(time, step);
       input[In::value] = before.value;
       input[In::slope] = before.rate;
       input[In::step] = 0;

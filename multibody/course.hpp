@@ -22,6 +22,9 @@ class Curve {
 
   bool is_empty() const { return knots_.empty(); }
   Sample level_beyond(double x) const;
+  /// The same, but a piece under half as wide as `window` is at most twice as steep as the windows
+  /// on either side. A step would take a jump's slope to last for all of its length.
+  Sample seen_through(double window, double x) const;
   Sample straight_beyond(double x) const;
   /// Of straight_beyond(), from 0.
   double integral(double x) const { return is_empty() ? 0 : area_to(x) - area_to(0); }
@@ -58,7 +61,8 @@ class Course {
   double held(const Moment& moment) const;
   /// The host's last three values are joined by a parabola.
   Sample smooth(const Moment& moment) const;
-  Sample played(double time) const;
+  /// Without a step, only the value is sure to be of use.
+  Sample played(double time, double step = 0) const;
   bool is_constant() const { return input_ < 0 && curve_.is_empty() && signal_.index() == 0; }
 
  private:

@@ -95,6 +95,9 @@ Equations write(const Mechanism& mechanism, const Solids& solids, bool shared,
 
 Equations write_equations(const Mechanism& mechanism, bool shared, bool collide) {
   Solids solids = weld(mechanism, shared);
+  // The penalty is measured against a mass that can move.
+  if (std::ranges::none_of(solids.mechanism.bodies, [](const Body& b) { return b.mass > 0; }))
+    solids = weld(mechanism, false);
   add_weld_joints(mechanism, solids.solid_of, solids.mechanism.joints);
   std::vector<bool> touches(solids.mechanism.bodies.size(), false);
   for (std::size_t b = 0; collide && b < mechanism.bodies.size(); ++b) {

@@ -114,7 +114,10 @@ class Derivatives {
         constraints_(equations),
         forces_(equations) {
     forces_.evaluate(moved_, state.memories, 0);
-    responses_ = forces_.responses();
+    held_ = responses_ = forces_.responses();
+    for (std::size_t k = 0; k < held_.size(); ++k) {
+      if (equations.elements[k].row.gauge().is_length()) held_[k].force = 0;
+    }
     jacobian_ = forces_.jacobian();
   }
 
@@ -131,6 +134,10 @@ class Derivatives {
       all(y) = (4 * all(y) - all(difference(x, 2 * length, false))) / 3;
     for (std::size_t k = 0; k < responses_.size(); ++k) {
       const Element& element = equations_.elements[k];
+      if (element.row.gauge().is_length()) {
+        add_length(element.row.gauge().forms()[0], responses_[k], x, is_damping, y);
+        continue;
+      }
       const Vec3* row = jacobian_.data() + element.first;
       element.row.add_to(y,
                          (is_damping ? responses_[k].damping : responses_[k].stiffness) *
@@ -141,6 +148,21 @@ class Derivatives {
   }
 
  private:
+  /// A difference would straddle the point where the ends meet. There every direction is along it.
+  void add_length(const Form& gap, const Response& response, const NodeVector& x, bool is_damping,
+                  NodeVector& y) const {
+    const Vec3 apart = gap.value(state_.positions);
+    const Vec3 move = gap.sum(x);
+    const double length = apart.norm();
+    const double gain = is_damping ? response.damping : response.stiffness;
+    Vec3 force = gain * move;
+    if (length > 1e-9 * equations_.coordinates.largest_size) {
+      const Vec3 along = apart * apart.dot(move) / (length * length);
+      force = gain * along + (is_damping ? 0 : response.force / length) * (move - along);
+    }
+    for (const Term& term : gap.terms) at(y, term.node) += term.weight * force;
+  }
+
   NodeVector difference(const NodeVector& x, double length, bool is_velocity) {
     NodeVector y = loads_at(x, length, is_velocity);
     all(y) = (all(y) - all(loads_at(x, -length, is_velocity))) / (2 * length);
@@ -154,7 +176,7 @@ class Derivatives {
     constraints_.evaluate_at(moved_.positions, {moved_.time, 0, moved_});
     constraints_.add_transposed(constraints_.jacobian(), state_.multipliers, loads);
     forces_.evaluate(moved_, state_.memories, 0);
-    forces_.responses() = responses_;
+    forces_.responses() = held_;
     forces_.subtract_from(loads);
     return loads;
   }
@@ -165,6 +187,7 @@ class Derivatives {
   Constraints constraints_;
   AppliedForces forces_;
   std::vector<Response> responses_;
+  std::vector<Response> held_;  // In the differences.
   Jacobian jacobian_;
 };
 
@@ -181,6 +204,10 @@ Linearisation linearise(const Model& model, const State& state) {
   using namespace detail;
   refuse_contact(model, "linearisation", "Put joints or springs in place of the contacts");
   const Variables& now = Access::checked(model, state);
+  if (!now.at_rest && !all(now.velocities).isZero(1e-12)) {
+    throw Error(ErrorCode::invalid_argument, "linearise", "the state is moving",
+                "Give one that find_equilibrium() has brought to rest");
+  }
   const Compiled& compiled = Access::of(model);
   const NullSpace space(compiled.equations, now);
   if (space.freedoms() > max_linearised_freedoms) {

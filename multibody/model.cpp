@@ -177,7 +177,8 @@ ForceReading Model::force(const State& state, Index force) const {
 }
 
 std::span<const Contact> Model::contacts(const State& state) const {
-  return Access::checked(*this, state).contacts.items;
+  const detail::ContactList& list = Access::checked(*this, state).contacts;
+  return list.means.empty() ? list.items : list.means;
 }
 
 Wrench Model::contact_wrench(const State& state, Index body) const {

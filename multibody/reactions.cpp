@@ -35,6 +35,7 @@ class Reactions::Workspace {
       at(now.accelerations, node).setZero();
     }
     now.time = given.time;
+    now.step = given.step;
     now.at_rest = given.at_rest;
     now.turns = given.turns;
     now.switches = given.switches;

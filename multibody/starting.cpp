@@ -32,6 +32,27 @@ Frame::Values rates_for(const Equations& equations, std::size_t solid, const Nod
   return values;
 }
 
+/// Bodies that are welded together, or to the ground, lost their own twists before the start.
+double correction_of_welded(const Mechanism& mechanism, const Equations& equations,
+                            const Variables& state) {
+  std::vector<int> members(equations.solids.size());
+  for (const Index solid : equations.frame_of) {
+    if (solid != ground) ++members[solid];
+  }
+  double most = 0;
+  for (std::size_t b = 0; b < mechanism.bodies.size(); ++b) {
+    const Index solid = equations.frame_of[b];
+    if (solid != ground && members[solid] == 1) continue;
+    const Body& body = mechanism.bodies[b];
+    const Twist found = equations.bodies[b].twist(state.positions, state.velocities);
+    const double lever = solid == ground ? equations.coordinates.largest_size
+                                         : equations.coordinates.frames[solid].size;
+    most = std::max({most, (vec(found.velocity) - vec(body.velocity)).norm(),
+                     lever * (vec(found.angular_velocity) - vec(body.angular_velocity)).norm()});
+  }
+  return most;
+}
+
 }  // namespace
 
 Status Stepper::follow_twists() {
@@ -68,6 +89,7 @@ Status Stepper::follow_twists() {
 
 StartResult Stepper::start(Variables& state) {
   now_ = equations_.start;
+  now_.step = options_.step;
   from_ = &equations_.start;
   choose_penalty(0, nominal_reach_);
   std::ranges::transform(equations_.solids, twists_.begin(), [](const Body& body) {
@@ -89,6 +111,8 @@ StartResult Stepper::start(Variables& state) {
           std::max(result.velocity_correction, lever * (found[k] - given[k]).norm());
     }
   }
+  result.velocity_correction = std::max(result.velocity_correction,
+                                        correction_of_welded(model_.mechanism(), equations_, now_));
   copy_whole(now_, state);
   return result;
 }

@@ -30,7 +30,9 @@ Status Stepper::prepare(const Variables& state, double step) {
   from_ = &state;
   step_ = step;
   now_ = state;
+  now_.step = step;
   now_.at_rest = false;
+  now_.contacts.means.clear();
   advance_inputs(equations_.inputs, state.time, step, now_.inputs);
   // A switch changes between steps, at the one nearest to its time.
   for (std::size_t k = 0; k < now_.switches.size(); ++k) {

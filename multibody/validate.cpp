@@ -7,6 +7,7 @@
 #include "multibody/equations.hpp"
 #include "multibody/inertia_tensor.hpp"
 #include "multibody/item_checks.hpp"
+#include "multibody/links/link.hpp"
 
 namespace turnbuckle::detail {
 namespace {
@@ -194,6 +195,12 @@ void check(const Item& item, const Input& input) {
   item.signal("value", input.value);
 }
 
+void check(const Item& item, const std::shared_ptr<const FlexibleLink>& link) {
+  if (!link) item.fail("frame", "the link is empty", "Leave links to a Simulation");
+  item.body("frame", link->frame);
+  for (const LinkWeld& weld : link->welds) item.body("welds", weld.body);
+}
+
 template <class... Kinds>
 void check(const Item& item, const std::variant<Kinds...>& part) {
   std::visit([&](const auto& one) { check(item, one); }, part);
@@ -213,6 +220,7 @@ void validate(const Mechanism& mechanism) {
   check_all("forces", mechanism.forces);
   check_all("constraints", mechanism.constraints);
   check_all("inputs", mechanism.inputs);
+  check_all("links", mechanism.links);
   std::set<std::string_view> names;
   for (std::size_t k = 0; k < mechanism.inputs.size(); ++k) {
     const std::string& name = mechanism.inputs[k].name;

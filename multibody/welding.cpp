@@ -94,10 +94,6 @@ Solids weld(const Mechanism& mechanism, bool uses_fixed_joints) {
     members[solids.solid_of[b]].push_back(b);
   }
   for (const auto& own : members) solids.mechanism.bodies.push_back(merged(mechanism, own));
-  // The penalty is measured against a mass that can move.
-  if (std::ranges::none_of(solids.mechanism.bodies, [](const Body& b) { return b.mass > 0; })) {
-    return weld(mechanism, false);
-  }
   for (Joint joint : mechanism.joints) {
     for (Index& b : joint.bodies) b = b == ground ? ground : solids.solid_of[b];
     if (joint.bodies[0] != joint.bodies[1]) solids.mechanism.joints.push_back(std::move(joint));

@@ -202,7 +202,10 @@ void ContactSet::record(std::vector<Contact>& contacts) const {
     contact.shapes = found.colliders;
     contact.point = found.point;
     contact.normal = found.normal;
-    Vec3::Map(contact.force.data()) = law.force();
+    // A very stiff law's own force may still be some way from what the bodies were given.
+    const double given = points_[k].now.force.dot(law.normal());
+    const double missed = given > 0 ? given - law.force().dot(law.normal()) : 0;
+    Vec3::Map(contact.force.data()) = law.force() + missed * law.normal();
     contact.depth = found.depth;
     contact.impact_speed = points_[k].impact_speed;
   }

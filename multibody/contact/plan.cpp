@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
+#include "collision/room.hpp"
 #include "multibody/item_checks.hpp"
 #include "multibody/welding.hpp"
+#include "src/checks.hpp"
 
 namespace turnbuckle::detail {
 namespace {
@@ -35,15 +37,6 @@ void check_settings(const Mechanism& mechanism) {
     item.fail("max_contacts", "it is out of range", "Use 0 to 4,000,000");
 }
 
-/// A collider that is fixed has the world's frame.
-Shape in_world(Shape shape, const Body& body) {
-  const Mat3 axes = rotation(body.orientation);
-  const Eigen::Quaterniond turn(Mat3(axes * rotation(shape.orientation)));
-  shape.position = plain(vec(body.position) + axes * vec(shape.position));
-  shape.orientation = {turn.w(), turn.x(), turn.y(), turn.z()};
-  return shape;
-}
-
 class Planner {
  public:
   explicit Planner(const Mechanism& mechanism)
@@ -60,6 +53,9 @@ class Planner {
     for (const auto [first, second] : mechanism_.contact.excluded) exclude({first}, {second});
     if (!mechanism_.contact.between_jointed) exclude_jointed();
     plan_.excluded.assign(excluded_.begin(), excluded_.end());
+    const auto moving =
+        std::ranges::count_if(plan_.colliders, [](const Collider& one) { return one.body >= 0; });
+    plan_.capacity = room_for_contacts(mechanism_.contact.max_contacts, static_cast<Index>(moving));
     return can_collide() ? std::move(plan_) : ContactPlan{};
   }
 
@@ -75,13 +71,8 @@ class Planner {
     const bool is_fixed = solid(body) == ground;
     if (!shapes.empty()) shaped_[solid(body)].push_back(body);
     for (std::size_t k = 0; k < shapes.size(); ++k) {
-      try {
-        check_shape(shapes[k], is_fixed);
-      } catch (const Error& error) {
-        const std::string whose = body == ground ? "ground" : fmt::format("bodies[{}]", body);
-        throw Error(error.code(), fmt::format("{}.shapes[{}].{}", whose, k, error.place()),
-                    error.problem(), error.remedy());
-      }
+      const std::string whose = body == ground ? "ground" : fmt::format("bodies[{}]", body);
+      within(fmt::format("{}.shapes[{}]", whose, k), [&] { check_shape(shapes[k], is_fixed); });
       const Index owner = is_fixed ? -1 - static_cast<Index>(plan_.colliders.size()) : body;
       if (is_fixed) fixed_[body].push_back(owner);
       const bool is_welded = is_fixed && body != ground;
@@ -162,6 +153,14 @@ class Planner {
 };
 
 }  // namespace
+
+Shape in_world(Shape shape, const Body& body) {
+  const Mat3 axes = rotation(body.orientation);
+  const Eigen::Quaterniond turn(Mat3(axes * rotation(shape.orientation)));
+  shape.position = plain(vec(body.position) + axes * vec(shape.position));
+  shape.orientation = {turn.w(), turn.x(), turn.y(), turn.z()};
+  return shape;
+}
 
 ContactPlan plan_contact(const Mechanism& mechanism) {
   check_settings(mechanism);

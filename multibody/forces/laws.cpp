@@ -143,9 +143,12 @@ class PushLaw final : public Law {
 class GripLaw : public TunedLaw {
  public:
   GripLaw(Course rate, double most, std::optional<double> stiffness, std::optional<double> damping)
-      : TunedLaw(stiffness, damping), most_(most), rate_(std::move(rate)) {}
+      : TunedLaw(stiffness, damping),
+        most_(most),
+        rate_(std::move(rate)),
+        is_damper_(stiffness == 0.0) {}
 
-  bool sticks() const override { return most_ > 0; }
+  bool sticks() const override { return most_ > 0 && !is_damper_; }
   std::optional<Memory> first_memory(double value) const override { return Memory{value}; }
   void tune(double inertia) override {
     TunedLaw::tune(inertia);
@@ -168,6 +171,7 @@ class GripLaw : public TunedLaw {
 
  private:
   Course rate_;
+  bool is_damper_;
   double play_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "multibody/contact/contact_solver.hpp"
+#include "multibody/contact/means.hpp"
 #include "multibody/schemes/implicit.hpp"
 
 // The midpoint rule of conserving.cpp, with the contacts' mean forces over the step. It carries no
@@ -18,7 +19,7 @@ class ContactStep final : public ImplicitStepper {
         clock_(options.times_phases),
         contacts_(Access::of(model), options.step, options.solver.threads),
         contact_solver_(contacts_, tangent_.matrix(), clock_, options) {
-    now_.contacts.items.reserve(contacts_.capacity());
+    now_.contacts.reserve(contacts_.capacity());
     make_room_for_contacts();
     between_ = now_;
   }
@@ -197,13 +198,16 @@ class ContactStep final : public ImplicitStepper {
     between_.inputs = now_.inputs;
     between_.switches = now_.switches;
     between_.at_rest = false;
-    step_ = (end - start.time) / count;
+    between_.contacts.means.clear();
+    between_.step = step_ = (end - start.time) / count;
     for (int left = count - 1;; --left) {
       from_ = left == count - 1 ? &start : &between_;
       now_ = between_;
       now_.time = end - left * step_;
       iterations_before_ += std::exchange(result_.iterations, 0);
-      if (const Status status = take_part(); status != Status::ok || left == 0) return status;
+      if (const Status status = take_part(); status != Status::ok) return status;
+      add_part(now_.contacts.items, 1.0 / count, now_.contacts.means);
+      if (left == 0) return Status::ok;
       accept(between_);
     }
   }

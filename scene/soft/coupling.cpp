@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "multibody/contact/means.hpp"
+#include "multibody/equations.hpp"
 #include "multibody/inertia_tensor.hpp"
 #include "multibody/links/link.hpp"
 #include "scene/soft/checks.hpp"
@@ -47,6 +49,7 @@ Coupling::Coupling(const Scene& scene, const IntegratorOptions& options)
       busy_(model_.mechanism().bodies.size()),
       firmness_(busy_.size()) {
   trial_ = parted_ = state_;
+  means_.reserve(Access::of(model_).contact.capacity);
   find_groups(scene);
   if (!std::ranges::all_of(stand_ins_, &StandIn::is_free)) mobilities_.emplace(model_);
 }
@@ -158,8 +161,12 @@ StepResult Coupling::advance(State& state) {
        parts *= 4) {
     parted_ = state;
     StepResult result;
-    for (int k = 1; result && k <= parts; ++k)
+    means_.clear();
+    for (int k = 1; result && k <= parts; ++k) {
       result = integrator_.step(parted_, parts == 1 ? HUGE_VAL : start + step_ * k / parts);
+      if (parts > 1) add_part(model_.contacts(parted_), 1.0 / parts, means_);
+    }
+    if (parts > 1) Access::of(parted_).contacts.means = means_;
     if (result) state = parted_;
     if (result || result.status == Status::too_many_contacts || 4 * parts > most_parts)
       return result;

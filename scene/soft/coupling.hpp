@@ -53,6 +53,7 @@ class Coupling {
   State state_;
   State trial_;
   State parted_;
+  std::vector<Contact> means_;  // Over the parts of a step.
   StartResult started_;
   std::vector<StandIn> stand_ins_;
   std::vector<Index> busy_;    // In each group.

@@ -175,6 +175,36 @@ TEST(Equilibrium, UnstableFreeAndEndlessCases) {
   EXPECT_THAT(falling.position(0, {}), near({}, 0));
 }
 
+TEST(Equilibrium, ASpringWhoseEndsMeetIsStiffInEveryDirection) {
+  for (const double gravity : {0.0, 1e-4, g}) {
+    Motion motion({.gravity = {0, 0, -gravity},
+                   .bodies = {{.mass = 1, .inertia = {1, 1, 1}}},
+                   .joints = {{.type = JointType::planar, .bodies = {ground, 0}, .axis = y_axis}},
+                   .forces = {Spring{.bodies = {ground, 0}, .stiffness = 100}}});
+    ASSERT_TRUE(find_equilibrium(motion.model, motion.state));
+    const double expected = 5 / std::numbers::pi;
+    EXPECT_THAT(linearise(motion.model, motion.state).frequencies_hz,
+                Pointwise(DoubleNear(1e-5), std::array{0.0, expected, expected}))
+        << gravity;
+  }
+}
+
+TEST(Equilibrium, AVelocityMotorWithNoStiffnessIsOnlyADamper) {
+  Mechanism mechanism = block_on({.type = JointType::prismatic, .axis = x_axis});
+  mechanism.forces = {Motor{.mode = MotorMode::velocity, .stiffness = 0, .damping = 5}};
+  const Motion motion(mechanism);
+  const Linearisation linear = linearise(motion.model, motion.state);
+  ASSERT_EQ(linear.damping.rows(), 1);
+  EXPECT_NEAR(linear.damping(0, 0), 5, 1e-6);
+}
+
+TEST(Equilibrium, AMovingStateIsNotLinearised) {
+  Motion motion(pendulum());
+  motion.run_to(0.1);
+  EXPECT_THAT(error_of([&] { return linearise(motion.model, motion.state); }),
+              HasSubstr("the state is moving"));
+}
+
 TEST(Equilibrium, ALimitHoldsWhatWouldFallFurther) {
   Mechanism mechanism = pendulum();
   mechanism.joints[0].limit = {.upper = 0.5, .stiffness = 1e6};

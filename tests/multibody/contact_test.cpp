@@ -176,6 +176,35 @@ TEST(Contact, ACheckpointContinuesBitForBit) {
             motion.model.save(motion.run_to(1.2).state));
 }
 
+TEST(Contact, ALoadedStateStepsWithoutAllocating) {
+  Motion motion(heap(3));
+  motion.state = motion.model.load(motion.model.save(motion.run_to(0.5).state));
+  const std::size_t before = allocation_count();
+  motion.run_to(0.6);
+  EXPECT_EQ(allocation_count(), before);
+}
+
+TEST(Contact, ForcesAreMeansOverAStepThatIsTakenInParts) {
+  for (const double height : {0.1011, 0.1014, 0.1017}) {
+    Body body = ball({0, 0, height}, {0, 0, -1});
+    body.angular_velocity = {0, 0, 1500};
+    Motion motion(on_floor({body}, {.friction = 0, .restitution = 0.8}, {}));
+    double impulse = 0;
+    for (int k = 1; k <= 5; ++k) {
+      for (const Contact& contact : motion.model.contacts(motion.run_to(1e-3 * k).state))
+        impulse += 1e-3 * contact.force[2];
+    }
+    EXPECT_NEAR(impulse, 1.8, 0.1);
+    EXPECT_NEAR(impulse, 1 + motion.model.twist(motion.state, 0).velocity[2], 1e-4);
+  }
+}
+
+TEST(Contact, AFloorMayBeOnTheOnlyBodyIfThatIsWeldedDown) {
+  Mechanism mechanism = block_on({.type = JointType::fixed});
+  mechanism.bodies[0].shapes = {{shape::Plane{}}};
+  EXPECT_THAT(centre(Motion(mechanism).run_to(0.01)), near({}, 1e-12));
+}
+
 TEST(Contact, EveryBackEndAndInstructionSetAgrees) {
   const auto with = [](const SolverOptions& solver) {
     return centre(Motion(heap(3), {.solver = solver}).run_to(0.45), 1);

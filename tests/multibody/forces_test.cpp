@@ -82,6 +82,28 @@ TEST_P(Forces, AMotorKeepsToItsLimit) {
   EXPECT_NEAR(Motion(mechanism, options()).run_to(1).coordinate(0), 1, 1e-8);
 }
 
+// Critically damped at 10 rad/s, it is at 1 - (1 + 10 t) exp(-10 t) after the jump.
+TEST_P(Forces, AServoFollowsAJumpWhereverTheStepsFall) {
+  for (const double start : {0.0, 0.125, 0.1253}) {
+    for (const double width : {0.0, 1e-6, 1e-4}) {
+      Mechanism mechanism = slider();
+      Signal command = Ramp{0, 1, start, start};
+      if (width > 0) command = Table{{{start, 0}, {start + width, 1}, {5, 1}}};
+      mechanism.forces = {
+          Motor{.mode = MotorMode::position, .command = command, .stiffness = 200, .damping = 40}};
+      Motion motion(mechanism, options(1.0 / 1024));
+      const double time = motion.run_to(start + 0.2).state.time() - start;
+      // Runge and Kutta's scheme shortens its step until it may see a steep piece, whose damper
+      // gives a blow of 40 N s.
+      const double blow = 20 * time * std::exp(-10 * time);
+      const double calm = 1 - (1 + 10 * time) * std::exp(-10 * time);
+      EXPECT_GT(motion.coordinate(0), calm - 5e-3) << start << ' ' << width;
+      EXPECT_LT(motion.coordinate(0), calm + 5e-3 + (GetParam() == Scheme::runge_kutta ? blow : 0))
+          << start << ' ' << width;
+    }
+  }
+}
+
 TEST_P(Forces, ATableSpringSwingsFasterOnItsStiffSide) {
   Mechanism mechanism = slider();
   mechanism.bodies[0].velocity = {1, 0, 0};

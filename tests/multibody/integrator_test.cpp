@@ -84,6 +84,17 @@ TEST(Integrator, ABodyThatCannotMoveHasNoUnknowns) {
   EXPECT_EQ(motion.run_to(0.1).position(0, bob), bob);
 }
 
+TEST(Integrator, ReportsTheVelocitiesThatAWeldTakesAway) {
+  for (const Index other : {Index{1}, ground}) {
+    const Motion motion(
+        {.bodies =
+             {{.mass = 1, .inertia = {1, 1, 1}, .velocity = {1, 0, 0}},
+              {.mass = 1, .position = {1, 0, 0}, .inertia = {1, 1, 1}, .velocity = {-1, 0, 0}}},
+         .joints = {{.type = JointType::fixed, .bodies = {other, 0}}}});
+    EXPECT_NEAR(motion.start.velocity_correction, 1, 1e-9);
+  }
+}
+
 TEST(Model, NonsenseIsRefusedByPlace) {
   const auto fault = [](void (*spoil)(Mechanism&)) {
     Mechanism mechanism = sprung_pendulum();
@@ -105,6 +116,7 @@ TEST(Model, NonsenseIsRefusedByPlace) {
               HasSubstr("no single coordinate"));
   EXPECT_THAT(fault([](Mechanism& m) { m.forces[1] = Torque{5, {}}; }),
               HasSubstr("forces[1].body: there is no body 5"));
+  EXPECT_THAT(fault([](Mechanism& m) { m.links.resize(1); }), HasSubstr("links[0]"));
 
   const Model model(pendulum());
   State empty;

@@ -43,8 +43,8 @@ struct Linearisation {
   DenseMatrix<double> shapes{0, 0};
 };
 
-/// For a state that find_equilibrium() gave. Friction and velocity motors count as stuck, and each
-/// takes a freedom away.
+/// For a state that find_equilibrium() gave; one that moves is refused. Friction and velocity
+/// motors count as stuck, and each takes a freedom away.
 TURNBUCKLE_API Linearisation linearise(const Model& model, const State& state);
 
 }  // namespace turnbuckle

@@ -23,18 +23,26 @@ class ContactList {
   ContactList(const ContactList& other) { *this = other; }
   ContactList(ContactList&& other) noexcept = default;
   ContactList& operator=(const ContactList& other) {
-    items.reserve(other.items.capacity());
+    reserve(other.items.capacity());
     items = other.items;
+    means = other.means;
     return *this;
   }
   ContactList& operator=(ContactList&& other) noexcept = default;
   ~ContactList() = default;
 
+  void reserve(std::size_t count) {
+    items.reserve(count);
+    means.reserve(count);
+  }
+
   std::vector<Contact> items;
+  std::vector<Contact> means;  // Only after a step in parts, of which `items` are the last's.
 };
 
 struct Variables {
   double time = 0;
+  double step = 0;       // The one that is being taken.
   double next_step = 0;  // What error control proposes.
   bool at_rest = false;  // In equilibrium, where time stands still.
   std::vector<double> positions;
