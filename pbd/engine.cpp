@@ -54,6 +54,7 @@ class EngineOf final : public Engine {
         std::make_unique<Contacts<T>>(*device_, options_, parts_, particles_, obstacles_, rigids_);
     alarms_.on_host(1)[0] = {};
     alarms_.send(0, 1);
+    status_ = Status::ok;
     device_->wait();
     has_copy_ = is_read_ = true;
   }

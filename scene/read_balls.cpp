@@ -74,7 +74,7 @@ Probe read_ball_probe(const JsonValue& item, Index index, Index count, Reader& r
 
 void read_balls(const JsonValue& root, Scene& scene, Reader& reader) {
   for (const char* key : {"bodies", "robots", "joints", "forces", "constraints", "inputs",
-                          "input_file", "ground", "contact"}) {
+                          "input_file", "ground", "contact", "voxels"}) {
     if (const auto found = root.find(key)) {
       found->fail("this cannot share a scene with \"balls\"",
                   "Remove it, or make each ball a body with a sphere for its shape",

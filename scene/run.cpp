@@ -6,6 +6,7 @@
 #include "scene/probe_columns.hpp"
 #include "scene/run_loop.hpp"
 #include "scene/run_simulation.hpp"
+#include "scene/soft/checks.hpp"
 #include "src/files.hpp"
 #include "turnbuckle/formats/matrix_market.hpp"
 
@@ -47,6 +48,7 @@ void write_one_row(detail::Results& results, double time) {
 }
 
 RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
+  detail::check_deformables(scene);  // Tools need some.
   const Model model(scene.mechanism);
   const IntegratorOptions settings = detail::settings_for(scene.time, options.integrator);
   Integrator integrator(model, settings);

@@ -61,6 +61,7 @@ RunSummary run_simulation(const Scene& scene, Simulation& simulation, const RunO
   }
   const auto step = [&](double until) {
     const StepResult result = simulation.step(until);
+    summary.substeps = std::max(summary.substeps, simulation.substeps());
     summary.most_contacts =
         std::max(summary.most_contacts, static_cast<Index>(model.contacts(state).size()));
     return result;

@@ -52,6 +52,16 @@ void check_deformable(const Scene& scene, std::size_t number) {
   std::vector<bool> is_held(mesh.vertices.size());
   for (const Index vertex : pbd != nullptr ? pbd->fixed : std::vector<Index>())
     is_held[vertex] = true;
+  // A pin would silently take the place of an attachment.
+  const auto pin = [&](const std::vector<Index>& vertices) {
+    for (const Index vertex : vertices) {
+      if (vertex >= 0 && vertex < std::ssize(is_held)) is_held[vertex] = true;
+    }
+  };
+  for (const auto& entry : own.moving) pin(entry.vertices);
+  for (const auto& entry : own.attachments) {
+    if (entry.body == ground) pin(entry.vertices);
+  }
   check_list("attachments", own.attachments, [&](const std::string& member, const auto& entry) {
     if (entry.body < ground || entry.body >= std::ssize(scene.mechanism.bodies))
       item.fail(member + "body", fmt::format("there is no body {}", entry.body), "Count from 0");
@@ -123,7 +133,7 @@ void check_deformables(const Scene& scene) {
         scene.balls ? "they do not mix with deformables" : "there is nothing for them to work on",
         scene.balls ? "Use a deformable of loose grains" : "Add a deformable");
   }
-  soft::check_range("time.step", scene.time.step, 1e-9, 1e3);
+  soft::check_step("time.step", scene.time.step);
   if (scene.time.step_error.value_or(0) > 0) {
     throw Error(ErrorCode::unsupported, "time.step_error", "deformables take fixed steps",
                 "Leave it out");

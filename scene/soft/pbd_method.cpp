@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "multibody/contact/plan.hpp"
 #include "scene/soft/checks.hpp"
 #include "scene/soft/method.hpp"
 
@@ -46,6 +47,12 @@ class PbdMethod final : public MethodOf<PbdSystem> {
   double mass_ = 0;
 };
 
+bool is_terrain(const Shape& own) {
+  return std::holds_alternative<shape::Plane>(own.geometry) ||
+         std::holds_alternative<shape::Mesh>(own.geometry) ||
+         std::holds_alternative<shape::HeightField>(own.geometry);
+}
+
 /// What the scene may put on a cloth or a rope: weights, blows, loads, and any push of a tool.
 double heaviest_load(const Scene& scene, const Coupling& coupling) {
   if (std::ranges::any_of(scene.tools, [](const Tool& own) {
@@ -87,8 +94,13 @@ std::unique_ptr<SoftMethod> make_pbd_method(const Scene& scene,
   for (const Index body : coupling.bodies()) {
     const Body& own = scene.mechanism.bodies[body];
     const Mat3 axes = rotation(own.orientation);
-    surroundings.rigids.push_back(
-        {own.shapes, {own.position, {plain(axes.col(0)), plain(axes.col(1)), plain(axes.col(2))}}});
+    PbdRigid& rigid = surroundings.rigids.emplace_back();
+    rigid.pose = {own.position, {plain(axes.col(0)), plain(axes.col(1)), plain(axes.col(2))}};
+    // The model allows terrain only on a body that is welded to the ground.
+    for (const Shape& shape : own.shapes) {
+      if (is_terrain(shape)) surroundings.ground.push_back(in_world(shape, own));
+      if (!is_terrain(shape)) rigid.shapes.push_back(shape);
+    }
   }
   try {
     auto method = std::make_unique<PbdMethod>(PbdSystem(std::move(bodies), options, surroundings));

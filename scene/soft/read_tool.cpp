@@ -17,6 +17,17 @@ Waypoint waypoint_of(const std::vector<double>& numbers) {
   return point;
 }
 
+void check_metres(const TimeSeriesFile& file, const std::string& heading) {
+  std::string unit = lower_case(heading.substr(1));
+  std::erase_if(unit,
+                [](char c) { return std::string_view(" []()").find(c) != std::string::npos; });
+  for (const char* metres : {"", "m", "inm", "metre", "metres", "meter", "meters"}) {
+    if (unit == metres) return;
+  }
+  file.fail(fmt::format("the column {} is not in metres", in_quotes(heading)),
+            "Convert its numbers, and give the unit as (m) or not at all");
+}
+
 std::vector<Waypoint> read_path_file(const std::filesystem::path& path) {
   TimeSeriesFile file(path);
   // A unit may follow a name.
@@ -40,8 +51,16 @@ std::vector<Waypoint> read_path_file(const std::filesystem::path& path) {
       file.headings().size())
     add_columns({"qw", "qx", "qy", "qz"});
   if (column_of("opening") < file.headings().size()) add_columns({"opening"});
+  for (const char* name : {"x", "y", "z"}) check_metres(file, file.headings()[column_of(name)]);
   std::vector<Waypoint> points;
   while (file.next_row()) {
+    // A column with numbers was surely meant to move something.
+    for (std::size_t column = 0; column < file.headings().size(); ++column) {
+      if (std::ranges::count(columns, column) > 0 || !file.is_number(column)) continue;
+      file.fail(fmt::format("the column {} has numbers, but is no part of a path",
+                            in_quotes(file.headings()[column])),
+                "Remove it, or name it x, y, z, qw, qx, qy, qz or opening");
+    }
     std::vector<double> numbers;
     for (const std::size_t column : columns) {
       const std::optional<double> number = file.number(column);

@@ -110,6 +110,11 @@ TEST_F(PbdOnGpu, StepsQueueUpAndAFailureShowsLater_cuda) {
   system.set_forces(0, std::vector<Vector3>(36, {1e15, 0, 0}));
   for (int k = 0; k < 1000 && system.step() == Status::ok;) ++k;
   EXPECT_EQ(system.wait(), Status::not_finite);
+
+  system.set_forces(0, std::vector<Vector3>(36));
+  system.set_positions(0, sheet(6).vertices);
+  system.set_velocities(0, std::vector<Vector3>(36));
+  EXPECT_EQ(system.step(), Status::ok);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tests/pbd/support.hpp"
+#include "turnbuckle/scene/run.hpp"
 #include "turnbuckle/scene/simulation.hpp"
 
 namespace turnbuckle::test {
@@ -170,6 +171,40 @@ TEST(Deformables, AKnifeFollowsAPathFromASpreadsheet) {
   EXPECT_EQ(pieces_of(simulation.mesh(0)).size(), 2);
 }
 
+TEST(Deformables, APathInOtherUnitsOrWithAStrayColumnIsRefused) {
+  const auto fault = [](const char* text) {
+    const Folder folder;
+    return error_of([&] {
+      return scene_of(
+          "", fmt::format(R"(, "tools": [{{"type": "ellipsoid", "radii": 0.1, "path": "{}"}}])",
+                          folder.write("path.csv", text).string()));
+    });
+  };
+  EXPECT_THAT(fault("time,x,y (mm),z\n0,1,2,3\n"),
+              AllOf(HasSubstr("path.csv:1"), HasSubstr("not in metres")));
+  EXPECT_THAT(fault("time,x,y,z,openning\n0,1,2,3,1\n"),
+              AllOf(HasSubstr("path.csv:2"), HasSubstr("openning")));
+  EXPECT_EQ(fault("time,x (m),y [M],z,note\n0,1,2,3,start\n"), "no error");
+}
+
+TEST(Deformables, RestOnAFloorThatIsPartOfAWeldedBody) {
+  Simulation simulation(scene_of("", R"(, "gravity": [0, 0, -9.81],
+      "bodies": [{"name": "base", "mass": 1, "position": [0, 0, -0.15], "inertia": [1, 1, 1, 0, 0, 0],
+                  "shapes": [{"type": "plane"}]}],
+      "joints": [{"type": "fixed", "bodies": ["ground", "base"], "point": [0, 0, 0]}])"));
+  run_until(simulation, 1);
+  const auto height = [](const Vector3& point) { return point[2]; };
+  EXPECT_NEAR(std::ranges::min(simulation.positions(0), {}, height)[2], -0.15, 0.01);
+}
+
+TEST(Deformables, AToolWithNoneToWorkOnIsRefusedByARun) {
+  Scene scene =
+      scene_of("", R"(, "tools": [{"type": "ellipsoid", "radii": 0.1, "path": [[0, 1, 0, 0]]}])");
+  scene.deformables.clear();
+  scene.mechanism.bodies = {{.mass = 1, .inertia = {1, 1, 1}}};
+  EXPECT_THAT(error_of([&] { return run_scene(scene, {}); }), HasSubstr("nothing for them"));
+}
+
 TEST(Deformables, AreRefusedWithTheirPlace) {
   const auto fault = [](const char* of_cube, const char* rest = "") {
     return error_of([&] { return scene_of(of_cube, rest); });
@@ -177,11 +212,15 @@ TEST(Deformables, AreRefusedWithTheirPlace) {
   EXPECT_THAT(fault(R"(, "dampin": 1)"), AllOf(HasSubstr("soft.json:4"), HasSubstr("damping")));
   EXPECT_THAT(fault(R"(, "damping": -1)"),
               AllOf(HasSubstr("soft.json:4"), HasSubstr("deformables[0].damping")));
-  EXPECT_THAT(
-      fault(
-          R"(, "fixed": 3, "attachments": [{"body": "b", "vertices": 3}])",
-          R"(, "bodies": [{"name": "b", "mass": 1, "position": [0, 0, 0], "inertia": [1, 1, 1, 0, 0, 0]}])"),
-      HasSubstr("held already"));
+  for (
+      const char* holds :
+      {R"(, "fixed": 3, "attachments": [{"body": "b", "vertices": 3}])",
+       R"(, "attachments": [{"body": "b", "vertices": 3}, {"body": "ground", "vertices": 3}])",
+       R"(, "attachments": [{"body": "b", "vertices": 3}], "moving": [{"vertices": 3, "offset": [1, 0, 0]}])"}) {
+    EXPECT_THAT(fault(holds, R"(, "bodies": [{"name": "b", "mass": 1, "position": [0, 0, 0],
+                                "inertia": [1, 1, 1, 0, 0, 0]}])"),
+                HasSubstr("held already"));
+  }
   EXPECT_THAT(fault(R"(, "fixed": [64])"), HasSubstr("fixed[0]"));
   EXPECT_THAT(fault(R"(, "fixed": {"sphere": {"centre": [5, 0, 0], "radius": 1}})"),
               HasSubstr("no vertex is in it"));
