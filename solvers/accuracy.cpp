@@ -261,6 +261,28 @@ bool Accuracy<T>::scale_by_solutions(Method<T>& factor, std::span<const T> entri
   return true;
 }
 
+/// Whether a few refinements solve B x = b for an irregular b. In some units a singular matrix's
+/// rounded factor looks well conditioned, but no x can meet such a b.
+template <class T>
+bool Accuracy<T>::solves_scaled(Method<T>& factor, std::span<const T> entries) {
+  const Pattern& pattern = factor.pattern();
+  std::ranges::fill(high_, 0);
+  for (int step = 0; step < 5; ++step) {
+    double miss = 0;
+    for (Index row = 0; row < pattern.size(); ++row) {
+      long double rest = row_sizes_[row] * std::sin(1.0 + row);
+      for (Index k = pattern.row_starts()[row]; k < pattern.row_starts()[row + 1]; ++k)
+        rest -= static_cast<long double>(entries[k]) * high_[pattern.columns()[k]];
+      vector_[row] = static_cast<double>(rest);
+      miss = Largest{}(miss, std::abs(vector_[row]) / row_sizes_[row]);
+    }
+    if (miss < 1e-3) return true;
+    if (!solve_vector(factor, false)) return false;
+    std::ranges::transform(high_, vector_, high_.begin(), std::plus{});
+  }
+  return false;
+}
+
 // Scaling the rows first undoes the units of the equations, but not those of the unknowns. So a bad
 // estimate is tried again with the columns first, and then with both alike.
 template <class T>
@@ -268,8 +290,15 @@ ConditionEstimate Accuracy<T>::estimate_condition(Method<T>& factor, std::span<c
   if (vector_.empty()) return {};
   std::ranges::fill(column_sizes_, 1);
   ConditionEstimate best = estimate_scaled(factor, entries);
+  constexpr double good = 1e3 * std::numeric_limits<T>::epsilon();
+  const auto try_again = [&] {
+    const ConditionEstimate other = estimate_scaled(factor, entries);
+    const bool is_suspect = best.reciprocal < singular_below && other.reciprocal > good;
+    if (other.reciprocal > best.reciprocal && (!is_suspect || solves_scaled(factor, entries)))
+      best = other;
+  };
   for (const bool by_diagonal : {false, true}) {
-    if (best.reciprocal > 1e3 * std::numeric_limits<T>::epsilon()) break;
+    if (best.reciprocal > good) break;
     std::ranges::fill(column_sizes_, 0);
     factor.pattern().for_each_entry([&](Index entry, Index row, Index column) {
       const double size = std::abs(entries[entry]);
@@ -277,13 +306,9 @@ ConditionEstimate Accuracy<T>::estimate_condition(Method<T>& factor, std::span<c
       if (!by_diagonal) column_sizes_[column] = std::max(column_sizes_[column], size);
     });
     std::ranges::replace(column_sizes_, 0, 1);
-    const ConditionEstimate other = estimate_scaled(factor, entries);
-    if (other.reciprocal > best.reciprocal) best = other;
+    try_again();
   }
-  if (best.reciprocal < singular_below && scale_by_solutions(factor, entries)) {
-    const ConditionEstimate other = estimate_scaled(factor, entries);
-    if (other.reciprocal > best.reciprocal) best = other;
-  }
+  if (best.reciprocal < singular_below && scale_by_solutions(factor, entries)) try_again();
   return best;
 }
 

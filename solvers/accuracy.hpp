@@ -31,6 +31,7 @@ class Accuracy {
                   const T* x, bool transposed);
   bool solve_vector(Method<T>& factor, bool transposed);
   double equilibrate(const Pattern& pattern, std::span<const T> entries);
+  bool solves_scaled(Method<T>& factor, std::span<const T> entries);
   ConditionEstimate estimate_scaled(Method<T>& factor, std::span<const T> entries);
   double apply_scaled_inverse(Method<T>& factor, bool transposed);
   bool scale_by_solutions(Method<T>& factor, std::span<const T> entries);

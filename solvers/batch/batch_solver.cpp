@@ -114,7 +114,7 @@ class BatchSolver<T>::Session {
       ++result.failed;
       write_nan(batch, system);
     }
-    if (2 * result.repaired > batch.systems() && problem_.options.fresh_pivoting) {
+    if (2 * result.repaired > batch.systems() && problem_.options.fresh_pivoting && may_pivot()) {
       result.repivoted = engine_->repivot(values_of(batch, typical));
     }
     return result;
@@ -123,12 +123,13 @@ class BatchSolver<T>::Session {
   FactorResult repivot(std::span<const T> values) {
     detail::check_size("BatchSolver::repivot", values.size(), values_.size());
     FactorResult result = single_->factor(detail::with_values(*problem_.pattern, values), true);
-    const bool may_pivot = problem_.options.kind != MatrixKind::positive_definite;
-    result.repivoted = result && may_pivot && engine_->repivot(values);
+    result.repivoted = result && may_pivot() && engine_->repivot(values);
     return result;
   }
 
  private:
+  bool may_pivot() const { return problem_.options.kind != MatrixKind::positive_definite; }
+
   static detail::DeviceSpan<T> x_of(const detail::Batch<T>& batch, std::size_t system) {
     return detail::DeviceSpan<T>(batch.x + system * batch.unknowns, batch.unknowns);
   }

@@ -129,6 +129,16 @@ TEST(EigenAdaptor, PivotsAnIndefiniteMatrixAndReportsFailures) {
   EXPECT_TRUE(VectorXd(ldlt.solve(b)).array().isNaN().all());
 }
 
+TEST(EigenAdaptor, OneBadColumnAmongManySparseOnesIsAFailure) {
+  const SparseLU<Sparse> lu(chain(9));
+  Sparse b = chain(9);
+  EXPECT_TRUE(MatrixXd(Sparse(lu.solve(b))).isIdentity(1e-12));
+  EXPECT_EQ(lu.info(), Eigen::Success);
+  b.coeffRef(0, 0) = HUGE_VAL;
+  EXPECT_TRUE(MatrixXd(Sparse(lu.solve(b))).hasNaN());
+  EXPECT_EQ(lu.info(), Eigen::NumericalIssue);
+}
+
 TEST(EigenAdaptor, AllocatesNothingOnceWarm) {
   Sparse a = chain(40);
   a.makeCompressed();

@@ -193,6 +193,28 @@ TEST_P(Suite, SingularityThatRoundingHidesIsFound) {
   EXPECT_NEAR(solver.estimate_condition(close).reciprocal, 0x1p-54, 0x1p-55);
 }
 
+TEST_P(Suite, NoChoiceOfUnitsClearsASingularMatrix) {
+  for (int trial = 0; trial < 40; ++trial) {
+    // Its last two columns are parallel, and the right-hand side is out of its range.
+    const Reals v = random_vector(random, 3);
+    const auto whole = [&](int k) { return 1 + std::round(9 * std::abs(v[k])); };
+    CooMatrix<double> matrix(3, 3);
+    for (Index k = 0; k < 3; ++k) {
+      matrix.add(k, k, k == 0 ? whole(0) : 0);
+      if (k > 0) matrix.add(0, k, whole(k));
+      if (k > 0) matrix.add(k, 0, whole(k));
+    }
+    Solver<double> solver(options());
+    if (!solver.factor(matrix)) continue;
+    Reals x(3);
+    if (is_iterative()) {
+      EXPECT_NE(solver.solve(Reals{1, 1, -3}, x), Status::ok) << trial;
+    } else {
+      EXPECT_LT(solver.estimate_condition(matrix).reciprocal, 1e-20) << trial;
+    }
+  }
+}
+
 TEST_P(Suite, AMatrixThatIsNotOfItsKindIsRefused) {
   Solver<double> definite(options(MatrixKind::positive_definite));
   EXPECT_EQ(definite.factor(two_by_two(1, 2, 2, 1)).status, Status::not_positive_definite);

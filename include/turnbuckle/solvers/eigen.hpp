@@ -90,10 +90,25 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   }
 
   // Eigen's solve() ends here.
-  using Eigen::SparseSolverBase<Derived>::_solve_impl;
+  template <class Rhs, class Result>
+  void _solve_impl(const Eigen::SparseMatrixBase<Rhs>& b,
+                   Eigen::SparseMatrixBase<Result>& x) const {
+    as_one_solve([&] { Eigen::SparseSolverBase<Derived>::_solve_impl(b, x); });
+  }
   template <class Rhs, class Result>
   void _solve_impl(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Result>& x) const {
     solve_into(b, x, Transpose::no);
+  }
+
+  /// Eigen takes sparse columns a few at a time, and a later success must not hide a failure.
+  template <class Solves>
+  void as_one_solve(const Solves& solves) const {
+    std::unique_lock lock(mutex_);
+    const std::size_t before = failures_;
+    lock.unlock();
+    solves();
+    lock.lock();
+    if (failures_ != before) solved_ = last_failure_;
   }
 
   /// A solve that fails fills `x` with NaN. Threads that share a solver take turns, as Eigen's
@@ -112,7 +127,11 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
     if (!room.empty()) {
       const std::scoped_lock lock(mutex_);
       solved_ = solver_.solve(room, room, transpose);
-      if (solved_ != Status::ok) columns.fill(std::numeric_limits<Scalar>::quiet_NaN());
+      if (solved_ != Status::ok) {
+        columns.fill(std::numeric_limits<Scalar>::quiet_NaN());
+        last_failure_ = solved_;
+        ++failures_;
+      }
     }
     x = columns;
     exchange_room(std::move(room));
@@ -197,6 +216,8 @@ class EigenSolver : public Eigen::SparseSolverBase<Derived> {
   mutable std::mutex mutex_;
   mutable std::vector<Scalar> room_;
   mutable Status solved_ = Status::ok;
+  mutable Status last_failure_ = Status::ok;
+  mutable std::size_t failures_ = 0;
   FactorResult result_;
   bool is_factored_ = false;
   Eigen::Index size_ = 0;
@@ -224,7 +245,11 @@ class EigenTransposed : public Eigen::SparseSolverBase<EigenTransposed<Owner>> {
     return Eigen::SparseSolverBase<EigenTransposed>::solve(b);
   }
 
-  using Eigen::SparseSolverBase<EigenTransposed>::_solve_impl;
+  template <class Rhs, class Result>
+  void _solve_impl(const Eigen::SparseMatrixBase<Rhs>& b,
+                   Eigen::SparseMatrixBase<Result>& x) const {
+    owner_->as_one_solve([&] { Eigen::SparseSolverBase<EigenTransposed>::_solve_impl(b, x); });
+  }
   template <class Rhs, class Result>
   void _solve_impl(const Eigen::MatrixBase<Rhs>& b, Eigen::MatrixBase<Result>& x) const {
     owner_->solve_into(b, x, Transpose::yes);
