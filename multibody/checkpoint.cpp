@@ -7,9 +7,9 @@
 #include "multibody/equations.hpp"
 
 // A checkpoint is a series of little-endian 64-bit words: "TBSTATE\n", the version, a hash of the
-// mechanism, the time, the next step, whether it is at rest, each list of Variables as its size and
-// its values, the contacts, and a hash of all that. A release that chooses other nodes or
-// constraints needs a new version.
+// mechanism, the time, the last and the next step, whether it is at rest, each list of Variables as
+// its size and its values, the number of contacts, those and then any means over a step's parts,
+// and a hash of all that. A release that chooses other nodes or constraints needs a new version.
 namespace turnbuckle {
 namespace {
 
@@ -64,6 +64,27 @@ constexpr std::size_t words_of_contact = 21;
   throw Error(code, "checkpoint", std::move(problem), remedy);
 }
 
+void read_contacts(std::span<const std::uint64_t> words, const detail::ContactPlan& plan,
+                   detail::ContactList& list) {
+  const std::size_t count = words.size() / words_of_contact;
+  if (words.size() % words_of_contact != 1 || words[0] > count)
+    refuse("it is damaged or cut short", "Use an earlier one, and copy it as a binary file");
+  list.reserve(plan.capacity);
+  for (std::size_t k = 0, next = 1; k < count; ++k) {
+    Contact& contact = (k < words[0] ? list.items : list.means).emplace_back();
+    for_each_member(contact, [&]<class T>(T& member) {
+      const auto value = std::bit_cast<double>(words[next++]);
+      member = std::is_integral_v<T> && !(std::abs(value) < 1e9) ? T{-2} : static_cast<T>(value);
+    });
+    for (const int side : {0, 1}) {
+      const Index shape = contact.shapes[side];
+      if (shape < 0 || shape >= std::ssize(plan.bodies) ||
+          plan.bodies[shape] != contact.bodies[side])
+        refuse("it is of another mechanism", "Use the one that it was saved from");
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<std::byte> Model::save(const State& state) const {
@@ -72,15 +93,19 @@ std::vector<std::byte> Model::save(const State& state) const {
                                    version,
                                    identity_of(mechanism()),
                                    std::bit_cast<std::uint64_t>(now.time),
+                                   std::bit_cast<std::uint64_t>(now.step),
                                    std::bit_cast<std::uint64_t>(now.next_step),
                                    now.at_rest ? 1U : 0U};
   for (const auto list : detail::variable_lists) {
     words.push_back((now.*list).size());
     for (const double value : now.*list) words.push_back(std::bit_cast<std::uint64_t>(value));
   }
-  for (const Contact& contact : now.contacts.items)
-    for_each_member(contact,
-                    [&](double value) { words.push_back(std::bit_cast<std::uint64_t>(value)); });
+  words.push_back(now.contacts.items.size());
+  for (const auto* list : {&now.contacts.items, &now.contacts.means}) {
+    for (const Contact& contact : *list)
+      for_each_member(contact,
+                      [&](double value) { words.push_back(std::bit_cast<std::uint64_t>(value)); });
+  }
   words.push_back(hash_of(words));
   std::vector<std::byte> bytes(8 * words.size());
   for (std::size_t k = 0; k < bytes.size(); ++k)
@@ -100,16 +125,17 @@ State Model::load(std::span<const std::byte> checkpoint) const {
            "Use a release that is as new as the file", ErrorCode::unsupported);
   }
   const std::span<const std::uint64_t> body = std::span(words).first(words.size() - 1);
-  if (checkpoint.size() % 8 != 0 || body.size() < 6 || hash_of(body) != words.back()) {
+  if (checkpoint.size() % 8 != 0 || body.size() < 8 || hash_of(body) != words.back()) {
     refuse("it is damaged or cut short", "Use an earlier one, and copy it as a binary file");
   }
 
   State state;
   detail::Variables& now = detail::Access::of(state) = compiled_->equations.start;
   now.time = std::bit_cast<double>(body[3]);
-  now.next_step = std::bit_cast<double>(body[4]);
-  now.at_rest = body[5] != 0;
-  std::size_t next = 6;
+  now.step = std::bit_cast<double>(body[4]);
+  now.next_step = std::bit_cast<double>(body[5]);
+  now.at_rest = body[6] != 0;
+  std::size_t next = 7;
   const bool fits = body[2] == identity_of(mechanism());
   for (const auto list : detail::variable_lists) {
     std::vector<double>& values = now.*list;
@@ -118,23 +144,7 @@ State Model::load(std::span<const std::byte> checkpoint) const {
     ++next;
     for (double& value : values) value = std::bit_cast<double>(body[next++]);
   }
-  const std::size_t left = body.size() - next;
-  if (left % words_of_contact != 0)
-    refuse("it is damaged or cut short", "Use an earlier one, and copy it as a binary file");
-  now.contacts.reserve(compiled_->contact.capacity);
-  now.contacts.items.resize(left / words_of_contact);
-  const std::vector<Index>& owners = compiled_->contact.bodies;
-  for (Contact& contact : now.contacts.items) {
-    for_each_member(contact, [&]<class T>(T& member) {
-      const auto value = std::bit_cast<double>(body[next++]);
-      member = std::is_integral_v<T> && !(std::abs(value) < 1e9) ? T{-2} : static_cast<T>(value);
-    });
-    for (const int side : {0, 1}) {
-      const Index shape = contact.shapes[side];
-      if (shape < 0 || shape >= std::ssize(owners) || owners[shape] != contact.bodies[side])
-        refuse("it is of another mechanism", "Use the one that it was saved from");
-    }
-  }
+  read_contacts(body.subspan(next), compiled_->contact, now.contacts);
   return state;
 }
 

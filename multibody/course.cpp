@@ -60,9 +60,13 @@ Sample Curve::seen_through(double window, double x) const {
   const auto to = std::ranges::upper_bound(knots_, x, {}, &Knot::x);
   const auto from = std::prev(to);
   if (2 * (to->x - from->x) >= window) return own;
-  const double most = 2 / window *
-                      (std::abs(from->y - level_beyond(from->x - window).value) +
-                       std::abs(level_beyond(to->x + window).value - to->y));
+  // Either measure alone may be fooled by another jump nearby.
+  const double by_chords = (std::abs(from->y - level_beyond(from->x - window).value) +
+                            std::abs(level_beyond(to->x + window).value - to->y)) /
+                           window;
+  const double by_slopes = std::abs(level_beyond(from->x - window / 2).rate) +
+                           std::abs(level_beyond(to->x + window / 2).rate);
+  const double most = 2 * std::min(by_chords, by_slopes);
   return std::abs(own.rate) <= most ? own : Sample{own.value, std::copysign(most, own.rate)};
 }
 

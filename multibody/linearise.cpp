@@ -155,8 +155,11 @@ class Derivatives {
     const Vec3 move = gap.sum(x);
     const double length = apart.norm();
     const double gain = is_damping ? response.damping : response.stiffness;
-    Vec3 force = gain * move;
-    if (length > 1e-9 * equations_.coordinates.largest_size) {
+    const double least = 1e-9 * equations_.coordinates.largest_size;
+    // One that is loaded there is at the tip of a cone of energy.
+    const bool is_loaded = !is_damping && std::abs(response.force) > 2 * least * std::abs(gain);
+    Vec3 force = (is_loaded ? response.force / least : gain) * move;
+    if (length > least) {
       const Vec3 along = apart * apart.dot(move) / (length * length);
       force = gain * along + (is_damping ? 0 : response.force / length) * (move - along);
     }

@@ -41,7 +41,7 @@ class Reactions::Workspace {
     now.switches = given.switches;
     now.inputs = given.inputs;
     std::ranges::fill(now.multipliers, 0);
-    apply(given.contacts.items);
+    apply(model_.contacts(state));
     Status status = dynamics_.factor_here();
     if (status == Status::ok) status = fit_velocities();
     if (status == Status::ok) status = dynamics_.accelerate(given.memories, 0);

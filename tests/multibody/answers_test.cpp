@@ -189,6 +189,13 @@ TEST(Equilibrium, ASpringWhoseEndsMeetIsStiffInEveryDirection) {
   }
 }
 
+TEST(Equilibrium, ASpringThatIsPressedToNoLengthIsUnstable) {
+  Mechanism mechanism = block_on({.type = JointType::prismatic, .axis = x_axis});
+  mechanism.forces = {Spring{.bodies = {ground, 0}, .stiffness = 100, .length = 0.1}};
+  const Motion motion(mechanism);
+  EXPECT_LT(linearise(motion.model, motion.state).frequencies_hz.at(0), 0);
+}
+
 TEST(Equilibrium, AVelocityMotorWithNoStiffnessIsOnlyADamper) {
   Mechanism mechanism = block_on({.type = JointType::prismatic, .axis = x_axis});
   mechanism.forces = {Motor{.mode = MotorMode::velocity, .stiffness = 0, .damping = 5}};

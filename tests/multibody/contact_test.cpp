@@ -191,7 +191,8 @@ TEST(Contact, ForcesAreMeansOverAStepThatIsTakenInParts) {
     Motion motion(on_floor({body}, {.friction = 0, .restitution = 0.8}, {}));
     double impulse = 0;
     for (int k = 1; k <= 5; ++k) {
-      for (const Contact& contact : motion.model.contacts(motion.run_to(1e-3 * k).state))
+      const State loaded = motion.model.load(motion.model.save(motion.run_to(1e-3 * k).state));
+      for (const Contact& contact : motion.model.contacts(loaded))
         impulse += 1e-3 * contact.force[2];
     }
     EXPECT_NEAR(impulse, 1.8, 0.1);

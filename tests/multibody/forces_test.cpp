@@ -88,7 +88,8 @@ TEST_P(Forces, AServoFollowsAJumpWhereverTheStepsFall) {
     for (const double width : {0.0, 1e-6, 1e-4}) {
       Mechanism mechanism = slider();
       Signal command = Ramp{0, 1, start, start};
-      if (width > 0) command = Table{{{start, 0}, {start + width, 1}, {5, 1}}};
+      if (width > 0)
+        command = Table{{{start, 0}, {start + width / 2, 0.6}, {start + width, 1}, {5, 1}}};
       mechanism.forces = {
           Motor{.mode = MotorMode::position, .command = command, .stiffness = 200, .damping = 40}};
       Motion motion(mechanism, options(1.0 / 1024));
