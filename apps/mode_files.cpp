@@ -22,6 +22,8 @@ void write_mode_files(const fs::path& folder, std::span<const std::string> coord
   std::vector<fs::path> old, fresh;
   for (const char* name : {"M.mtx", "C.mtx", "K.mtx", "shapes.mtx", "coordinates.txt"}) {
     const bool is_written = exists(files.place() / name, ignored);  // A solid has no C.
+    if (is_written && !replaces)
+      detail::check_is_ours(folder / name, [](std::string_view /*start*/) { return false; });
     if (is_written || replaces) old.emplace(old.begin(), name);
     if (is_written) fresh.emplace_back(name);
     if (is_written && replaces) detail::wait_for_disk(files.place() / name);

@@ -63,6 +63,9 @@ detail::SceneSolid chosen_solid(const Arguments& arguments, detail::SceneSolids 
       arguments.digits != Digits::wide)
     warn(arguments,
          "--backend, --device and --precision do not apply to a solid's modes, and are ignored.");
+  if (!arguments.inputs.empty() || arguments.floating_base || arguments.repair_inertia)
+    warn(arguments,
+         "--inputs, --floating-base and --repair-inertia are for mechanisms, and are ignored.");
   for (const std::string& warning : found.warnings) warn(arguments, warning);
   return std::move(solids[place]);
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "scene/probe_columns.hpp"
+#include "scene/recording/records.hpp"
 #include "scene/run_loop.hpp"
 #include "scene/run_simulation.hpp"
 #include "scene/soft/checks.hpp"
@@ -47,6 +49,23 @@ void write_one_row(detail::Results& results, double time) {
   results.finish(time, "");
 }
 
+void check_files_differ(const RunOptions& options) {
+  std::vector files{options.checkpoint, options.tangent};
+  if (!options.directory.empty()) {
+    files.push_back(options.directory / "probes.csv");
+    files.push_back(options.directory / detail::recording_name);
+  }
+  std::set<std::filesystem::path> taken;
+  for (const std::filesystem::path& file : files) {
+    std::error_code fault;
+    if (file.empty() || is_other(file, fault)) continue;
+    const std::filesystem::path place = weakly_canonical(absolute(file, fault), fault);
+    if (fault || taken.insert(place).second) continue;
+    throw Error(ErrorCode::invalid_argument, file.string(), "two results would be written to it",
+                "Give the checkpoint and the tangent names of their own");
+  }
+}
+
 RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
   detail::check_deformables(scene);  // Tools need some.
   const Model model(scene.mechanism);
@@ -65,6 +84,7 @@ RunSummary run_mechanism(const Scene& scene, const RunOptions& options) {
     summary.time = summary.start_time = state.time();
   }
 
+  check_files_differ(options);
   // The files are opened now, so that a bad path does not cost a whole run.
   std::optional<detail::OutputFile> checkpoint;
   detail::check_is_ours(options.checkpoint,

@@ -45,6 +45,8 @@ class VtkReader {
       } else if (word == "point_data" || word == "cell_data") {
         // Only values follow.
         check_count(count("values"), word == "cell_data" ? cell_count_ : cells_.vertices().size());
+        if (needs_cells_)
+          in_.fail("values come before any CELLS", "Export the mesh again, with its cells first");
         return cells_.finish();
       } else {
         in_.fail(fmt::format("{} stands where a section belongs", in_quotes(typed)),

@@ -100,6 +100,7 @@ void Recording::parse_description() {
     }
   }
   for (const Json& mesh : all.at("meshes")) {
+    require(whole(mesh.at("vertices")) >= 0);
     const std::size_t count = whole(mesh.at("vertices"));
     meshes.push_back(
         {count, triangles_of(mesh.at("triangles"), count), mesh.at("radii"), mesh.at("field")});

@@ -52,6 +52,11 @@ void check_deformable(const Scene& scene, std::size_t number) {
   std::vector<bool> is_held(mesh.vertices.size());
   for (const Index vertex : pbd != nullptr ? pbd->fixed : std::vector<Index>())
     is_held[vertex] = true;
+  const auto check_is_free = [&](const std::string& member, Index vertex) {
+    if (!is_held[vertex]) return;
+    item.fail(member + "vertices", fmt::format("vertex {} is held already", vertex),
+              "Fix, move or attach each vertex once");
+  };
   // A pin would silently take the place of an attachment.
   const auto pin = [&](const std::vector<Index>& vertices) {
     for (const Index vertex : vertices) {
@@ -72,13 +77,15 @@ void check_deformable(const Scene& scene, std::size_t number) {
     if (pbd == nullptr)
       item.fail(member + "body", "springs cannot pull on a body", R"(Use the method "pbd")");
     for (const Index vertex : entry.vertices) {
-      if (is_held[vertex])
-        item.fail(member + "vertices", fmt::format("vertex {} is held already", vertex),
-                  "Fix, move or attach each vertex once");
+      check_is_free(member, vertex);
       is_held[vertex] = true;
     }
   });
+  is_held.assign(is_held.size(), false);  // One that is fixed may be moved.
+  for (const auto& entry : own.attachments) pin(entry.vertices);
   check_list("moving", own.moving, [&](const std::string& member, const auto& entry) {
+    for (const Index vertex : entry.vertices) check_is_free(member, vertex);
+    pin(entry.vertices);
     for (int k = 0; k < 3; ++k)
       item.signal(fmt::format("{}offset[{}]", member, k), entry.offset[k]);
   });
@@ -122,6 +129,12 @@ void check_path(const Scene& scene, std::size_t number) {
 }
 
 }  // namespace
+
+bool is_terrain(const Shape& own) {
+  return std::holds_alternative<shape::Plane>(own.geometry) ||
+         std::holds_alternative<shape::Mesh>(own.geometry) ||
+         std::holds_alternative<shape::HeightField>(own.geometry);
+}
 
 void check_deformables(const Scene& scene) {
   for (std::size_t k = 0; k < scene.deformables.size(); ++k) check_deformable(scene, k);

@@ -24,4 +24,7 @@ Mechanism with_a_body(const Scene& scene);
 ToolState tool_at(const Tool& tool, double time);
 std::vector<PlacedTool> tools_at_start(const Scene& scene);
 
+/// Whether it is of a kind that cannot move.
+bool is_terrain(const Shape& own);
+
 }  // namespace turnbuckle::detail

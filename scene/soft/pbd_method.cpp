@@ -47,12 +47,6 @@ class PbdMethod final : public MethodOf<PbdSystem> {
   double mass_ = 0;
 };
 
-bool is_terrain(const Shape& own) {
-  return std::holds_alternative<shape::Plane>(own.geometry) ||
-         std::holds_alternative<shape::Mesh>(own.geometry) ||
-         std::holds_alternative<shape::HeightField>(own.geometry);
-}
-
 /// What the scene may put on a cloth or a rope: weights, blows, loads, and any push of a tool.
 double heaviest_load(const Scene& scene, const Coupling& coupling) {
   if (std::ranges::any_of(scene.tools, [](const Tool& own) {

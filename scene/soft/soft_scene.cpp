@@ -87,6 +87,14 @@ void SoftScene::make_methods(const Scene& scene) {
                     is_fem ? "finite elements" : "springs"));
   }
   if (!of_pbd.empty()) methods.push_back(make_pbd_method(scene, of_pbd, coupling));
+  for (const Index body : coupling.bodies()) {
+    if (of_pbd.empty() || std::ranges::none_of(scene.mechanism.bodies[body].shapes, is_terrain))
+      continue;
+    warnings.push_back(fmt::format(
+        "bodies[{}] has a plane, a mesh or a height field. Deformables meet that as the ground, so "
+        "the body's joints do not feel them.",
+        body));
+  }
   for (Index k = 0; k < std::ssize(of_pbd); ++k) seats[of_pbd[k]] = {methods.back().get(), k};
 }
 

@@ -37,6 +37,19 @@ class Mechanisms(CommandTest):
             self.assertAlmostEqual(float(text.split()[-1]), value, 5)
         self.assertIn("pin", (self.folder / "o/coordinates.txt").read_text())
 
+    def test_modes_leaves_a_matrix_that_is_not_its_own(self):
+        (self.folder / "o").mkdir()
+        (self.folder / "o/K.mtx").write_text("mine")
+        self.assertIn("K.mtx", self.refused("modes", PENDULUM, "--out", "o"))
+        self.assertEqual((self.folder / "o/K.mtx").read_text(), "mine")
+
+    def test_two_results_do_not_go_to_one_file(self):
+        for names in (
+            ("--checkpoint", "same", "--save-tangent", "./same"),
+            ("--checkpoint", "o/probes.csv"),
+        ):
+            self.assertIn("two results", self.refused("run", PENDULUM, "--out", "o", *names))
+
     def test_modes_counts_the_lowest(self):
         every = self.report("modes", CRANE)["frequencies_hz"]
         self.assertEqual(every, sorted(every))

@@ -167,6 +167,7 @@ TEST(MeshFiles, NameTheLineOfAFault) {
   expect(gmsh4, "4\\.1", "4", 2, "4.0");
   expect(gmsh4, "2 4 5 20", "2 5 5 20", 15, "hold 4");
   expect(vtk2, "POINTS 4", "POINTS 1000000000000", 5, "limit");
+  expect(vtk2, "CELLS 2 9", "POINT_DATA 4", 8, "before any CELLS");
   expect(vtk2, "2 9", "2 8", 10, "count of 8");
   expect(vtk2, "1 2 3", "1 2 4", 10, "no vertex 4");
   expect(vtk2, "\n10", "\n14", 13, "pyramids");

@@ -193,6 +193,7 @@ TEST(Deformables, RestOnAFloorThatIsPartOfAWeldedBody) {
                   "shapes": [{"type": "plane"}]}],
       "joints": [{"type": "fixed", "bodies": ["ground", "base"], "point": [0, 0, 0]}])"));
   run_until(simulation, 1);
+  EXPECT_THAT(simulation.warnings(), ::testing::Contains(HasSubstr("as the ground")));
   const auto height = [](const Vector3& point) { return point[2]; };
   EXPECT_NEAR(std::ranges::min(simulation.positions(0), {}, height)[2], -0.15, 0.01);
 }
@@ -216,6 +217,7 @@ TEST(Deformables, AreRefusedWithTheirPlace) {
       const char* holds :
       {R"(, "fixed": 3, "attachments": [{"body": "b", "vertices": 3}])",
        R"(, "attachments": [{"body": "b", "vertices": 3}, {"body": "ground", "vertices": 3}])",
+       R"(, "moving": [{"vertices": 3, "offset": [1, 0, 0]}, {"vertices": 3, "offset": [0, 1, 0]}])",
        R"(, "attachments": [{"body": "b", "vertices": 3}], "moving": [{"vertices": 3, "offset": [1, 0, 0]}])"}) {
     EXPECT_THAT(fault(holds, R"(, "bodies": [{"name": "b", "mass": 1, "position": [0, 0, 0],
                                 "inertia": [1, 1, 1, 0, 0, 0]}])"),
