@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numbers>
+#include <numeric>
 
 #include "collision/soft/checks.hpp"
 
@@ -85,45 +86,68 @@ double shared_mass(const Solid& solid, const Element& element, int a, int b) {
   return element.density * sum;
 }
 
-/// Calls visit(element, a, b) for corners a >= b, with all the calls for one pair of vertices
-/// together, and then finish(row, column).
-template <class Visit, class Finish>
-void for_each_pair(const Solid& solid, const Visit& visit, const Finish& finish) {
-  struct Pair {
-    Index column, element;
-    short a, b;
-    auto operator<=>(const Pair&) const = default;
+/// For each vertex, the elements that have it, in rising order.
+class ElementsAt {
+ public:
+  struct Corner {
+    Index element;
+    int corner;
   };
-  std::vector<std::vector<Pair>> rows(solid.masses.size());
-  for (Index k = 0; k < std::ssize(solid.elements); ++k) {
-    const Element& element = solid.elements[k];
-    for (int a = 0; a < element.corner_count; ++a) {
-      for (int b = 0; b <= a; ++b) {
-        rows[element.corners[a]].push_back(
-            {element.corners[b], k, static_cast<short>(a), static_cast<short>(b)});
-      }
+
+  explicit ElementsAt(const Solid& solid) : starts_(solid.masses.size() + 2) {
+    for (const Element& element : solid.elements) {
+      for (int a = 0; a < element.corner_count; ++a) ++starts_[element.corners[a] + 2];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    corners_.resize(starts_.back());
+    for (Index k = 0; k < std::ssize(solid.elements); ++k) {
+      const Element& element = solid.elements[k];
+      for (int a = 0; a < element.corner_count; ++a)
+        corners_[starts_[element.corners[a] + 1]++] = {k, a};
     }
   }
-  for (Index row = 0; row < std::ssize(rows); ++row) {
-    std::vector<Pair>& pairs = rows[row];
-    std::ranges::sort(pairs);
-    for (std::size_t k = 0; k < pairs.size(); ++k) {
-      visit(solid.elements[pairs[k].element], pairs[k].a, pairs[k].b);
-      if (k + 1 == pairs.size() || pairs[k + 1].column != pairs[k].column)
-        finish(row, pairs[k].column);
+  std::span<const Corner> operator[](Index vertex) const {
+    return {corners_.data() + starts_[vertex], corners_.data() + starts_[vertex + 1]};
+  }
+
+ private:
+  std::vector<std::size_t> starts_;
+  std::vector<Corner> corners_;
+};
+
+/// Calls add(element, a, b, sum) for corners a >= b, with one Sum for each pair of vertices, and
+/// finish(row, column, sum) for those pairs in rising order.
+template <class Sum, class Add, class Finish>
+void for_each_pair(const Solid& solid, const Add& add, const Finish& finish) {
+  const ElementsAt incidence(solid);
+  std::vector<Sum> sums(solid.masses.size());
+  std::vector<Index> last_row(sums.size(), -1);
+  std::vector<Index> columns;
+  for (Index row = 0; row < std::ssize(sums); ++row) {
+    columns.clear();
+    for (const auto [number, a] : incidence[row]) {
+      const Element& element = solid.elements[number];
+      for (int b = 0; b <= a; ++b) {
+        const Index column = element.corners[b];
+        if (std::exchange(last_row[column], row) != row) columns.push_back(column);
+        add(element, a, b, sums[column]);
+      }
     }
+    std::ranges::sort(columns);
+    for (const Index column : columns) finish(row, column, std::exchange(sums[column], {}));
   }
 }
 
 void find_masses(Solid& solid, MassMatrix kind) {
-  double sum = 0;
-  for_each_pair(
+  for_each_pair<double>(
       solid,
-      [&](const Element& element, int a, int b) { sum += shared_mass(solid, element, a, b); },
-      [&](Index row, Index column) {
+      [&](const Element& element, int a, int b, double& sum) {
+        sum += shared_mass(solid, element, a, b);
+      },
+      [&](Index row, Index column, double sum) {
         solid.masses[row] += sum;
         if (row != column) solid.masses[column] += sum;
-        solid.mass.push_back({row, column, std::exchange(sum, 0)});
+        solid.mass.push_back({row, column, sum});
       });
   if (kind == MassMatrix::consistent) return;
   std::erase_if(solid.mass, [](const MassEntry& entry) { return entry.row != entry.column; });
@@ -175,9 +199,9 @@ void Solid::times_mass(std::span<const double> x, std::span<double> y) const {
 
 CooMatrix<double> stiffness_at_rest(const Solid& solid) {
   CooMatrix<double> matrix = empty_matrix(solid);
-  std::array<Vector3, 3> block{};
+  using Block = std::array<Vector3, 3>;
   // K_ab = volume (lambda g_a g_b' + mu g_b g_a' + mu (g_a . g_b) I)
-  const auto add = [&](const Element& element, int a, int b) {
+  const auto add = [&](const Element& element, int a, int b, Block& block) {
     for (int point = 0; point < element.point_count(); ++point) {
       const std::span<const Node> nodes = solid.nodes_of(element, point);
       const Vector3 p = to_array(solid.volume(element, point) * nodes[a].gradient);
@@ -189,13 +213,12 @@ CooMatrix<double> stiffness_at_rest(const Solid& solid) {
       }
     }
   };
-  for_each_pair(solid, add, [&](Index a, Index b) {
+  for_each_pair<Block>(solid, add, [&](Index a, Index b, const Block& block) {
     const Index row = solid.free_number[a], column = solid.free_number[b];
     for (int i = 0; i < 3 && row >= 0 && column >= 0; ++i) {
       for (int j = 0; j < (a == b ? i + 1 : 3); ++j)
         matrix.add(3 * row + i, 3 * column + j, block[i][j]);
     }
-    block = {};
   });
   return matrix;
 }

@@ -1,6 +1,8 @@
 #include "fem/reduction/structure.hpp"
 
-#include <numeric>
+#include <Eigen/Core>
+#include <algorithm>
+#include <utility>
 
 namespace turnbuckle::detail::fem::reduction {
 namespace {
@@ -68,22 +70,27 @@ void Structure::list_masses() {
       if (a != b) visit(b, a, entry.mass);
     }
   };
-  mass_starts_.assign(solid_.free_vertices.size() + 1, 0);
-  for_each_entry([&](Index a, Index /*b*/, double /*mass*/) { ++mass_starts_[a + 1]; });
-  std::partial_sum(mass_starts_.begin(), mass_starts_.end(), mass_starts_.begin());
-  masses_.resize(mass_starts_.back());
-  std::vector<Index> next = mass_starts_;
+  std::vector<Index> next(solid_.free_vertices.size());
+  for_each_entry([&](Index a, Index /*b*/, double /*mass*/) { ++next[a]; });
+  for (Index a = 0; a < std::ssize(next); ++a) mass_rows_.push_back({next[a], 3 * a});
+  std::ranges::sort(mass_rows_);
+  Index total = 0;
+  for (const auto [count, row] : mass_rows_) next[row / 3] = std::exchange(total, total + count);
+  masses_.resize(total);
   for_each_entry([&](Index a, Index b, double mass) { masses_[next[a]++] = {3 * b, mass}; });
 }
 
 void Structure::times_mass(const double* x, double* y) const {
-  for (std::size_t vertex = 0; vertex + 1 < mass_starts_.size(); ++vertex) {
-    Vec sum{0, 0, 0};
-    for (Index k = mass_starts_[vertex]; k < mass_starts_[vertex + 1]; ++k) {
-      const double* from = x + masses_[k].row;
-      sum = sum + masses_[k].mass * Vec{from[0], from[1], from[2]};
+  const Neighbour* neighbour = masses_.data();
+  for (const auto [count, row] : mass_rows_) {
+    Eigen::Vector2d first_two = Eigen::Vector2d::Zero();
+    double third = 0;
+    for (const Neighbour* end = neighbour + count; neighbour != end; ++neighbour) {
+      first_two += neighbour->mass * Eigen::Vector2d::Map(x + neighbour->row);
+      third += neighbour->mass * x[neighbour->row + 2];
     }
-    std::ranges::copy(to_array(sum), y + 3 * vertex);
+    Eigen::Vector2d::Map(y + row) = first_two;
+    y[row + 2] = third;
   }
 }
 
@@ -99,11 +106,19 @@ Columns Structure::times_mass(const Columns& x) const {
 void Structure::deflect(const Columns& known, const Columns& mass_known, Columns& loads) {
   if (known.count() > 0) algebra_.add_product(-1, mass_known, algebra_.inner(known, loads), loads);
   const std::size_t rows = size();
-  std::vector<double> packed(rows * loads.count());
-  for (Index k = 0; k < loads.count(); ++k) std::ranges::copy(loads[k], &packed[k * rows]);
-  if (const Status status = solver_.solve(packed, packed); status != Status::ok)
-    throw NumbersFailed{status};
-  for (Index k = 0; k < loads.count(); ++k) std::copy_n(&packed[k * rows], rows, loads[k].begin());
+  const auto solve = [&](std::span<double> columns) {
+    if (const Status status = solver_.solve(columns, columns); status != Status::ok)
+      throw NumbersFailed{status};
+  };
+  if (loads.count() == 1) {
+    solve(loads[0]);
+  } else {
+    std::vector<double> packed(rows * loads.count());
+    for (Index k = 0; k < loads.count(); ++k) std::ranges::copy(loads[k], &packed[k * rows]);
+    solve(packed);
+    for (Index k = 0; k < loads.count(); ++k)
+      std::copy_n(&packed[k * rows], rows, loads[k].begin());
+  }
   if (known.count() > 0) algebra_.add_product(-1, known, algebra_.inner(mass_known, loads), loads);
 }
 

@@ -52,7 +52,9 @@ class Structure {
   const Solid& solid_;
   const Algebra& algebra_;
   CooMatrix<double> stiffness_;
-  std::vector<Index> mass_starts_;
+  /// Each vertex's count of neighbours and its first row. Equal counts come together, so that the
+  /// processor foresees where a sum ends.
+  std::vector<std::array<Index, 2>> mass_rows_;
   std::vector<Neighbour> masses_;
   Columns rigid_;
   Solver<double> solver_;
