@@ -147,10 +147,13 @@ struct MoveMasses {
       V tautest = one;
       for (std::size_t row = springs.first(i), end = springs.last(i); row < end; ++row) {
         const Triple<V> along = springs.template gather<Lanes>(points, i, row) - own;
-        const V slack = springs.template value<Lanes>(i, row, 1) *
-                        inverse_root(dot(along, along) + in_all<V>(1e-30));
+        // The chain of operations is the limit, so each sum is fused with a product.
+        const V square =
+            in_all<V>(1e-30) + along.x * along.x + along.y * along.y + along.z * along.z;
+        const V slack = springs.template value<Lanes>(i, row, 1) * inverse_root(square);
+        const V stiffness = springs.template value<Lanes>(i, row, 0);
         tautest = smaller(slack, tautest);
-        force = force + (springs.template value<Lanes>(i, row, 0) * (one - slack)) * along;
+        force = force + (stiffness - stiffness * slack) * along;
       }
       V limit = in_all<V>(0.5);
       for (std::size_t level = 0;

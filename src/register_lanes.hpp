@@ -61,6 +61,12 @@ constexpr int by_twos(int k) {
   return k / 4 * 4 + 2 * Odd + k % 2 + k / 2 % 2 * N;
 }
 
+/// In each group of four lanes: the first or the last two of a and of b, by turns.
+template <int N, int Upper>
+constexpr int unpacked(int k) {
+  return k / 4 * 4 + 2 * Upper + k / 2 % 2 + k % 2 * N;
+}
+
 /// Runs from the lower or the upper halves of a and b, by turns.
 template <int N, int Run, int Upper>
 constexpr int zipped(int k) {
@@ -125,7 +131,8 @@ struct RegisterLanes {
 
   static void store_points(const Weighted<Value>& points, DeviceSpan<Weighted<T>> to,
                            std::size_t first) {
-    if constexpr (lanes == 2) {
+    // Without AVX-512, shuffles across the halves of a register cost more than further stores.
+    if constexpr (lanes == 2 || (sizeof(Value) == 32 && std::is_same_v<T, float>)) {
       scatter(points, to, [&](int lane) { return first + lane; });
     } else {
       T* const start = &to[first].at.x;
@@ -189,16 +196,20 @@ struct RegisterLanes {
     }(std::make_integer_sequence<int, lanes / 4>{});
   }
 
-  /// Of each 4 x 4 block.
+  /// Of each 4 x 4 block. Each precision takes the shuffles that are one instruction for it.
   static Weighted<Value> transposed(const Weighted<Value>& rows) {
-    const Value even_ab = shuffle<lanes, by_ones<lanes, 0>>(rows.at.x, rows.at.y);
-    const Value odd_ab = shuffle<lanes, by_ones<lanes, 1>>(rows.at.x, rows.at.y);
-    const Value even_cd = shuffle<lanes, by_ones<lanes, 0>>(rows.at.z, rows.weight);
-    const Value odd_cd = shuffle<lanes, by_ones<lanes, 1>>(rows.at.z, rows.weight);
-    return {{shuffle<lanes, by_twos<lanes, 0>>(even_ab, even_cd),
-             shuffle<lanes, by_twos<lanes, 0>>(odd_ab, odd_cd),
-             shuffle<lanes, by_twos<lanes, 1>>(even_ab, even_cd)},
-            shuffle<lanes, by_twos<lanes, 1>>(odd_ab, odd_cd)};
+    constexpr bool is_float = std::is_same_v<T, float>;
+    constexpr auto first = is_float ? unpacked<lanes, 0> : by_ones<lanes, 0>;
+    constexpr auto second = is_float ? unpacked<lanes, 1> : by_ones<lanes, 1>;
+    const Value first_ab = shuffle<lanes, first>(rows.at.x, rows.at.y);
+    const Value second_ab = shuffle<lanes, second>(rows.at.x, rows.at.y);
+    const Value first_cd = shuffle<lanes, first>(rows.at.z, rows.weight);
+    const Value second_cd = shuffle<lanes, second>(rows.at.z, rows.weight);
+    const Value one = shuffle<lanes, by_twos<lanes, 1>>(first_ab, first_cd);
+    const Value other = shuffle<lanes, by_twos<lanes, 0>>(second_ab, second_cd);
+    return {{shuffle<lanes, by_twos<lanes, 0>>(first_ab, first_cd), is_float ? one : other,
+             is_float ? other : one},
+            shuffle<lanes, by_twos<lanes, 1>>(second_ab, second_cd)};
   }
 };
 
