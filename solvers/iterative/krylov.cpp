@@ -175,10 +175,11 @@ Status Krylov<T>::solve(bool definite, int limit, SolveReport& report) {
     miss = measure(r_, r_).largest;
     // An x that has only grown along a null vector has a small backward error too, but b is lost in
     // the rounding of its terms.
-    const bool meets_b = target_ > 2 * epsilon<T> || now.largest <= 0.01 * first;
-    const bool passes =
-        by_rows <= acceptable && meets_b &&
-        measure(b_, b_).largest >= std::max(100 * epsilon<T>, 2 * std::min(miss, by_rows));
+    const double visible = measure(b_, b_).largest;
+    const bool meets_b =
+        target_ > 2 * epsilon<T> || now.largest <= 0.01 * first || miss <= 0.01 * visible;
+    const bool passes = by_rows <= acceptable && meets_b &&
+                        visible >= std::max(100 * epsilon<T>, 2 * std::min(miss, by_rows));
     const bool gains = passes ? miss < best_by_entries / 2 : now.largest < least_miss / 2;
     if (passes && miss < best_by_entries) {
       set(best_, times(1, x_));
